@@ -1,0 +1,45 @@
+// Makes a fresh clone ready: packages, a Node that the site's tools accept and, with --browser, Chromium.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { findBrowser } from './browsers.mjs';
+
+const STAMP = 'node_modules/.installed-from';
+const OWN_NODE = 'node_modules/.node';
+
+function run(command, failure) {
+  if (spawnSync(command, { shell: true, stdio: 'inherit' }).status === 0) return;
+  console.error(failure);
+  process.exit(1);
+}
+
+function installPackages() {
+  const lock = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
+  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === lock) return;
+  run('npm ci --include=dev --ignore-scripts --loglevel=error', 'npm ci failed: see its message above.');
+  writeFileSync(STAMP, lock);
+}
+
+function installNode() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major > 22 || (major === 22 && minor >= 23) || existsSync('node_modules/.bin/node')) return;
+  run(
+    `micromamba create --yes --quiet --prefix ./${OWN_NODE} --channel conda-forge nodejs=24`,
+    `The site's tools need Node 22.23 or later, and this is ${process.version}. Install a newer Node, or micromamba to fetch one.`,
+  );
+  // npm puts node_modules/.bin first on the PATH of every script.
+  symlinkSync('../.node/bin/node', 'node_modules/.bin/node');
+}
+
+function installChromium() {
+  if (findBrowser('chromium')) return;
+  const debianRoot = process.getuid?.() === 0 && existsSync('/etc/debian_version');
+  run(
+    debianRoot ? 'apt-get update -qq && apt-get install -y -qq chromium' : 'npx playwright install chromium',
+    'Chromium could not be installed. Put it on the PATH, or name it in CHROMIUM_PATH.',
+  );
+}
+
+installPackages();
+installNode();
+if (process.argv.includes('--browser')) installChromium();
