@@ -1,0 +1,32 @@
+import { fileMistake, InputError, type Path } from './error.ts';
+import { checkJson, type Json } from './json.ts';
+import { offsetInJson, parseJson, refuseRepeatedKeys } from './json-text.ts';
+import { positionAt, type Source } from './source.ts';
+
+/**
+ * Reads a JSON or YAML file and hands its value to `load`.
+ * Any mistake that `load` finds at a path comes out with the file, line and column.
+ */
+export async function readDocument<T>(source: Source, load: (value: Json) => T | Promise<T>): Promise<T> {
+  const { name, text } = source;
+  if (!/\S/.test(text)) throw fileMistake(name, 'is empty');
+  if (text.startsWith('-----BEGIN '))
+    throw fileMistake(name, 'is a key; give it as --key (private) or --trust (public)');
+  const json = isJson(source);
+  const { value, offsetOf } = json
+    ? { value: parseJson(source), offsetOf: (path: Path) => offsetInJson(text, path) }
+    : (await import('./yaml-text.ts')).parseYaml(source);
+  try {
+    const members = checkJson(value);
+    if (json) refuseRepeatedKeys(source, members);
+    return await load(value as Json);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    const locate = (path: Path) => (path.length > 0 ? positionAt(text, offsetOf(path)) : undefined);
+    throw new InputError(error.problems.map((p) => (p.file ? p : { ...p, file: name, position: locate(p.path) })));
+  }
+}
+
+function isJson({ name, text }: Source): boolean {
+  return !/\.ya?ml$/i.test(name) && /^\s*[[{]/.test(text);
+}

@@ -1,0 +1,31 @@
+import { mistake } from './error.ts';
+import { isObject, own } from './json.ts';
+
+/** Each kind of file that carries a `safestate` key, and where it belongs. */
+const HOMES = {
+  policy: 'name it in a scenario, or give it to "safestate rehearse" as --policy',
+  scenario: 'give it to "safestate rehearse"',
+  recording: 'give it to "safestate rehearse" as --recording',
+  contract: 'give it to "safestate admit" as --contract',
+  workpaper: 'give it to "safestate verify" or the Verify page',
+  journal: 'export its workpaper with "safestate export"',
+} as const;
+
+export type Kind = keyof typeof HOMES;
+
+/** What a file says that it is, such as "policy" for `safestate: policy/v1`. */
+export function declaredKind(value: unknown): string | undefined {
+  return isObject(value) && typeof value.safestate === 'string' ? value.safestate.split('/')[0] : undefined;
+}
+
+export function expectKind(value: unknown, kind: Kind): void {
+  const wanted = `${kind}/v1`;
+  if (isObject(value) && value.safestate === wanted) return;
+  const found = declaredKind(value);
+  if (found === kind) throw mistake(['safestate'], `this release reads ${wanted} only`);
+  const home = own<string>(HOMES, found ?? '');
+  if (home) throw mistake([], `this is a ${found}, not a ${kind}; ${home}`);
+  const chat = Array.isArray(value) || (isObject(value) && ['messages', 'traj', 'input'].some((key) => key in value));
+  const hint = chat ? '; a transcript goes to "safestate rehearse" with --policy' : '';
+  throw mistake([], `this is not a ${kind}: it lacks "safestate": "${wanted}"${hint}`);
+}

@@ -1,0 +1,14 @@
+/** Well above real use; anything past them is refused before work starts. The manual lists them. */
+export const LIMITS = {
+  /** Just under the longest string that V8 can hold. */
+  fileBytes: 500_000_000,
+  yamlCharacters: 5_000_000,
+  depth: 100,
+  entries: 2_000_000,
+  ruleCharacters: 2_000,
+  /** Items that one evaluation of a rule may loop over. */
+  ruleItems: 100_000,
+  /** `$ref`s that one check against a schema may follow. */
+  schemaReferences: 100_000,
+  patternCharacters: 1_000,
+} as const;

@@ -1,0 +1,38 @@
+const LONGEST_QUOTE = 60;
+
+/** A user's value inside a message: unambiguous and short. */
+export function quote(value: unknown): string {
+  const text = JSON.stringify(value) ?? 'nothing';
+  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).toWellFormed()}…` : text;
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** Shows control characters and direction overrides instead of letting them act on what surrounds them. */
+export function visible(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu, (character) =>
+    character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** The known name that `name` is a slip for, if there is one. */
+export function nearest(name: string, known: Iterable<string>): string | undefined {
+  const plain = (text: string) => text.toLowerCase().replace(/[-_ ]/g, '');
+  return [...known].find((candidate) => oneSlipApart(plain(name), plain(candidate)));
+}
+
+export function suggestion(name: string, known: Iterable<string>): string {
+  const near = nearest(name, known);
+  return near === undefined ? '' : `; did you mean "${near}"?`;
+}
+
+/** At most one letter added, dropped or changed, or two neighbours swapped. */
+function oneSlipApart(a: string, b: string): boolean {
+  let i = 0;
+  while (i < a.length && a[i] === b[i]) i++;
+  const restEqual = (skipA: number, skipB: number) => a.slice(i + skipA) === b.slice(i + skipB);
+  const swapped = a[i] === b[i + 1] && a[i + 1] === b[i] && restEqual(2, 2);
+  return restEqual(1, 1) || restEqual(1, 0) || restEqual(0, 1) || swapped;
+}
