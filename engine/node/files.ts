@@ -1,0 +1,73 @@
+import {
+  closeSync,
+  fsyncSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { fileMistake, InputError, messageOf } from '../input/error.ts';
+import { checkSize, decodeSource, type Source } from '../input/source.ts';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'no such file or folder',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+  EEXIST: 'it exists already, and is never overwritten',
+  ENOSPC: 'the disk is full',
+};
+
+/** Every file that this process has read, by device and inode, so that no link or spelling hides one. */
+const inputs = new Set<string>();
+
+function identity(path: string): string | undefined {
+  const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stats && `${stats.dev}:${stats.ino}`;
+}
+
+export function fileFailure(path: string, verb: string, error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  return fileMistake(path, `cannot be ${verb}: ${cause}`);
+}
+
+export function readSource(path: string): Source {
+  try {
+    checkSize(path, statSync(path).size);
+    inputs.add(identity(path) as string);
+    return decodeSource(path, readFileSync(path));
+  } catch (error) {
+    throw fileFailure(path, 'read', error);
+  }
+}
+
+interface WriteOptions {
+  mode?: number;
+  overwrite?: boolean;
+}
+
+/** Writes whole or not at all, and never over a file that `readSource` has read. */
+export function writeOutput(path: string, text: string | Iterable<string>, options: WriteOptions = {}): void {
+  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.part`);
+  try {
+    if (inputs.has(identity(path) ?? '')) throw fileMistake(path, 'is an input of this command; choose another output');
+    // Renaming over a device or a pipe would replace it.
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw fileMistake(path, 'is not a regular file');
+    const file = openSync(draft, 'wx', options.mode);
+    try {
+      for (const piece of typeof text === 'string' ? [text] : text) writeFileSync(file, piece);
+      fsyncSync(file);
+      (options.overwrite === false ? linkSync : renameSync)(draft, path);
+    } finally {
+      closeSync(file);
+      rmSync(draft, { force: true });
+    }
+  } catch (error) {
+    throw fileFailure(path, 'written', error);
+  }
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env node
+import { version } from '../../package.json';
+import { InputError, messageOf, mistake } from '../input/error.ts';
+import { own } from '../input/json.ts';
+import { quote, suggestion } from '../input/wording.ts';
+import type { Command, ExitCode } from './command.ts';
+import { columns, printLines } from './terminal.ts';
+
+const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: Command }>]> = {
+  keygen: ['Make an Ed25519 key pair for signing workpapers', () => import('./commands/keygen.ts')],
+};
+
+async function main([name = '--help', ...args]: string[]): Promise<ExitCode> {
+  if (name === '--version') {
+    printLines([version]);
+    return 0;
+  }
+  if (name === 'help' && args[0]) return main([args[0], '--help']);
+  if (['--help', '-h', 'help'].includes(name)) {
+    const rows = columns(Object.entries(COMMANDS).map(([command, [summary]]) => [`  ${command}`, summary]));
+    printLines(['Usage: safestate COMMAND [options]', '', ...rows, '', 'More: safestate COMMAND --help']);
+    return 0;
+  }
+  const command = own(COMMANDS, name);
+  if (!command) {
+    const hint = suggestion(name, Object.keys(COMMANDS)) || '; see "safestate --help"';
+    throw mistake([], `${quote(name)} is not a command${hint}`);
+  }
+  const [summary, load] = command;
+  return (await load()).default(name, summary, args);
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 2));
+
+try {
+  process.exitCode = await main(process.argv.slice(2));
+} catch (error) {
+  const text = error instanceof InputError ? error.message : `safestate failed unexpectedly: ${messageOf(error)}`;
+  printLines(text.split('\n'), process.stderr);
+  process.exitCode = 2;
+}
