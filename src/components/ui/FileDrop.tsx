@@ -1,0 +1,72 @@
+import type { ComponentChildren } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { chosenFiles, droppedFiles } from './dropped-files.ts';
+import './FileDrop.css';
+
+interface Props {
+  /** The button's words, such as "Choose files". */
+  label: string;
+  /** Pass the files to the worker as they are, and read them there with `readFile`. */
+  onFiles(files: File[]): void;
+  /** Takes a drop or a paste anywhere on the page. One to a page. */
+  anywhere?: boolean;
+  /** The button chooses a folder. A dropped folder is taken either way. */
+  folder?: boolean;
+  children?: ComponentChildren;
+}
+
+export function FileDrop({ label, onFiles, anywhere, folder, children }: Props) {
+  const zone = useRef<HTMLDivElement>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const [over, setOver] = useState(false);
+  const handler = useRef(onFiles);
+  handler.current = onFiles;
+  const give = (files: File[]) => files.length > 0 && handler.current(files);
+
+  function takeChosen() {
+    if (!input.current) return;
+    give(chosenFiles(input.current.files));
+    // Otherwise choosing the same file again, after editing it, would do nothing.
+    input.current.value = '';
+  }
+
+  useEffect(() => {
+    const target = anywhere ? document.documentElement : zone.current;
+    const listening = new AbortController();
+    const { signal } = listening;
+    const drag = (event: DragEvent) => {
+      if (!event.dataTransfer?.types.includes('Files')) return;
+      event.preventDefault();
+      event.stopPropagation();
+      setOver(event.type === 'dragover');
+      if (event.type === 'drop') droppedFiles(event.dataTransfer).then(give);
+    };
+    const paste = ({ target: into, clipboardData }: ClipboardEvent) => {
+      if (!clipboardData || (into instanceof Element && into.matches('textarea, input:not([type=file])'))) return;
+      const text = clipboardData.getData('text/plain');
+      give(clipboardData.files.length > 0 || !text ? [...clipboardData.files] : [new File([text], 'pasted text')]);
+    };
+    for (const type of ['dragover', 'dragleave', 'drop'] as const) target?.addEventListener(type, drag, { signal });
+    if (anywhere) document.addEventListener('paste', paste, { signal });
+    // A file may have been chosen before this script arrived.
+    takeChosen();
+    return () => listening.abort();
+  }, [anywhere]);
+
+  return (
+    <div class="file-drop" data-over={over} ref={zone}>
+      <label class="button primary">
+        {label}
+        <input
+          ref={input}
+          class="visually-hidden"
+          type="file"
+          multiple
+          onChange={takeChosen}
+          {...(folder && { webkitdirectory: true })}
+        />
+      </label>
+      <div class="note">{children}</div>
+    </div>
+  );
+}

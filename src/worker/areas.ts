@@ -1,0 +1,6 @@
+/** What the pages may ask of the engine: each area is a module of functions, loaded when it is first called. */
+export const AREAS = {
+  files: () => import('./areas/files.ts'),
+};
+
+export type Areas = { [Name in keyof typeof AREAS]: Awaited<ReturnType<(typeof AREAS)[Name]>> };

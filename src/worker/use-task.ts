@@ -1,0 +1,54 @@
+import { useRef, useState } from 'preact/hooks';
+import { InputError, messageOf, type Problem } from '../../engine/input/error.ts';
+import { onProgress, Stopped, stopEngine } from './client.ts';
+import type { ProgressReport } from './progress.ts';
+
+interface TaskState<Result> {
+  running: boolean;
+  progress?: ProgressReport;
+  /** Of the last run that succeeded. It stays while a later one runs or fails, so check `problems` before showing it. */
+  result?: Result;
+  /** Why the last run failed. Empty if it succeeded or was cancelled. */
+  problems: readonly Problem[];
+  cancelled?: boolean;
+}
+
+export interface Task<Result> extends TaskState<Result> {
+  /** Only the latest run counts. It never rejects: a run that failed or was overtaken gives undefined. */
+  run(work: () => Promise<Result>): Promise<Result | undefined>;
+  cancel(): void;
+}
+
+const NO_PROBLEMS: readonly Problem[] = [];
+
+/** One piece of a page's work in the worker, with its progress and its failure. */
+export function useTask<Result>(initial?: Result): Task<Result> {
+  const [state, setState] = useState<TaskState<Result>>({ running: false, result: initial, problems: NO_PROBLEMS });
+  const latest = useRef(0);
+
+  async function run(work: () => Promise<Result>) {
+    const turn = ++latest.current;
+    const update = (change: Partial<TaskState<Result>>) => {
+      if (turn === latest.current) setState((before) => ({ ...before, ...change }));
+    };
+    update({ running: true, progress: undefined, cancelled: false });
+    const stopListening = onProgress((progress) => update({ progress }));
+    try {
+      const result = await work();
+      update({ running: false, result, problems: NO_PROBLEMS });
+      return turn === latest.current ? result : undefined;
+    } catch (error) {
+      const cancelled = error instanceof Stopped && error.why === 'cancelled';
+      update({ running: false, cancelled, problems: cancelled ? NO_PROBLEMS : problemsOf(error) });
+      return undefined;
+    } finally {
+      stopListening();
+    }
+  }
+
+  return { ...state, run, cancel: () => stopEngine() };
+}
+
+function problemsOf(error: unknown): readonly Problem[] {
+  return error instanceof InputError ? error.problems : [{ path: [], cause: messageOf(error) }];
+}
