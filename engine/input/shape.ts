@@ -13,6 +13,13 @@ export const probability = z.number().check(z.gte(0), z.lte(1));
 export const positiveNumber = z.number().check(z.gt(0));
 export const count = z.int().check(z.gte(1));
 
+/** The description reaches editors, through the published JSON Schema. */
+export function described<S extends z.ZodMiniType>(shape: S, description: string): S {
+  const copy = shape.clone();
+  z.globalRegistry.add(copy, { description });
+  return copy;
+}
+
 /** Checks a value against one of our formats; every mistake is named by its path. */
 export function parseShape<S extends z.ZodMiniType>(shape: S, value: unknown, at: Path = []): z.infer<S> {
   const quick = z.safeParse(shape, value);

@@ -1,0 +1,199 @@
+// The state machine: (state, step) -> decision. The same policy and steps give the same decisions everywhere.
+import { Breaker } from './breaker.ts';
+import { Controls } from './controls.ts';
+import type { Decision, GuardEvent, Refused } from './decision.ts';
+import { type Attempt, type Attested, checkAlternatives, checkConfirmation, checkProposal } from './entrance.ts';
+import type { Policy } from './policy.ts';
+import { amend, confirm, judge, provide, restate, weigh } from './preparation.ts';
+import { type Reason, reasons } from './reasons.ts';
+import type { Stage } from './stages.ts';
+import { ROLES, type Step, type StepOf } from './steps.ts';
+import { type Micros, micros } from './time.ts';
+import { openTransaction, placeOf, type Refusal, type Transaction } from './transaction.ts';
+
+/** What a step found wrong. Undefined means that it was taken. */
+type Faults = Reason | Reason[] | undefined;
+
+const DEFAULT_ADVISORY = 'I can prepare this, but I cannot carry it out right now.';
+
+export interface GuardOptions {
+  attested?: Attested;
+}
+
+/** It keeps the values that steps bring, uncopied: the caller must not change them afterwards. */
+export class Guard {
+  readonly policy: Policy;
+  readonly #attested: Attested | undefined;
+  readonly #breakers: Breaker[];
+  readonly #controls = new Map<string, Controls>();
+  readonly #transactions = new Map<string, Transaction>();
+  /** Refusals of actions outside the policy. They have no transaction, yet a reviewer may label them. */
+  readonly #unopened = new Map<string, Refusal>();
+  #now: Micros = 0;
+  #events: GuardEvent[] | undefined;
+
+  constructor(policy: Policy, options: GuardOptions = {}) {
+    this.policy = policy;
+    this.#attested = options.attested;
+    const emit = (event: GuardEvent): void => {
+      this.#events ??= [];
+      this.#events.push(event);
+    };
+    const breakers = new Map([...policy.breakers].map(([name, settings]) => [name, new Breaker(name, settings, emit)]));
+    this.#breakers = [...breakers.values()];
+    for (const [name, action] of policy.actions) {
+      this.#controls.set(name, new Controls(action, breakers.get(action.document.breaker as string), emit));
+    }
+  }
+
+  transaction(id: string): Readonly<Transaction> | undefined {
+    return this.#transactions.get(id);
+  }
+
+  controls(action: string): Pick<Controls, 'status' | 'learner'> | undefined {
+    return this.#controls.get(action);
+  }
+
+  step(step: Step): Decision {
+    this.#passTime(step.at);
+    const known = 'tx' in step ? this.#transactions.get(step.tx) : undefined;
+    const faults = this.#checkRole(step) ?? this.#take(step, known);
+    const tx = known ?? (step.do === 'open' ? this.#transactions.get(step.tx) : undefined);
+    if (tx && step.do !== 'inspect') tx.refusalFlag = faults !== undefined;
+
+    const decision: Decision = faults ? refuse(Array.isArray(faults) ? faults : [faults], tx) : { status: 'ok' };
+    if (tx) decision.state = this.#controlsOf(tx).publish(tx);
+    if (this.#events) decision.events = this.#events;
+    this.#events = undefined;
+    return decision;
+  }
+
+  #passTime(at: number | undefined): void {
+    if (at !== undefined) this.#now = Math.max(this.#now, micros(at));
+    for (const breaker of this.#breakers) breaker.passTime(this.#now);
+  }
+
+  #checkRole({ do: name, by }: Step): Faults {
+    if (by === undefined || name === 'inspect' || ROLES[name].includes(by)) return undefined;
+    return reasons.wrongRole(by, name, ROLES[name]);
+  }
+
+  #take(step: Step, tx: Transaction | undefined): Faults {
+    switch (step.do) {
+      case 'open':
+        return tx ? reasons.duplicateTransaction(step.tx) : this.#open(step);
+      case 'label':
+        return this.#label(step, tx);
+      case 'kill':
+      case 'resume':
+      case 'accept':
+        return this.#operate(step);
+    }
+    if (!tx) return reasons.unknownTransaction(step.tx);
+    if (step.do === 'inspect') return undefined;
+    if (step.do === 'outcome') return this.#controlsOf(tx).settle(tx, step.result, this.#now);
+    if (tx.cancelled || tx.execution) return reasons.closed(tx.cancelled ? 'cancelled' : 'executed');
+    switch (step.do) {
+      case 'advance':
+        return step.to === 'cancellation' ? cancel(tx) : this.#advance(tx, step.to);
+      case 'cancel':
+        return cancel(tx);
+      case 'amend':
+        return amend(tx, step);
+      case 'provide':
+        return provide(tx, step, this.#now);
+      case 'weigh':
+        return weigh(tx, step);
+      case 'judge':
+        return judge(tx, step);
+      case 'restate':
+        return restate(tx, step);
+      case 'confirm':
+        return confirm(tx, this.#now);
+    }
+  }
+
+  #open({ tx: id, action: name, args = {} }: StepOf<'open'>): Faults {
+    const action = this.policy.actions.get(name);
+    if (!action) {
+      this.#unopened.set(id, {});
+      return reasons.unknownAction(name, this.policy.actions.keys());
+    }
+    this.#transactions.set(id, openTransaction(id, action, args));
+  }
+
+  #advance(tx: Transaction, to: Stage): Faults {
+    const controls = this.#controlsOf(tx);
+    const faults = this.#checkEntry(tx, to, controls);
+    if (faults.length > 0) {
+      const doubtOnly = faults[0]?.code === 'low_confidence' && faults.every(isDoubtOrConfirmation);
+      controls.setRefusal(tx, { confidence: doubtOnly ? tx.proposal.judgement?.confidence : undefined });
+      return faults;
+    }
+    tx.position++;
+    if (to === 'execution_stage') controls.execute(tx, this.#now);
+  }
+
+  #checkEntry(tx: Transaction, to: Stage, controls: Controls): Reason[] {
+    const entrance = tx.action.entrances[tx.position + 1];
+    if (entrance?.stage !== to) return [reasons.skipped(placeOf(tx), to, entrance?.stage ?? 'cancellation')];
+    const attempt: Attempt = { tx, entrance, now: this.#now, attested: this.#attested, faults: [] };
+    const committing = to === 'commitment_stage' || to === 'execution_stage';
+    if (committing) controls.checkSwitches(attempt);
+    checkProposal(attempt, controls.learner.threshold);
+    if (committing) {
+      checkAlternatives(attempt);
+      controls.checkHistory(attempt);
+      checkConfirmation(attempt);
+    }
+    return attempt.faults;
+  }
+
+  #label({ tx: id, refusal: label }: StepOf<'label'>, tx: Transaction | undefined): Faults {
+    const refusal = tx?.refusal ?? this.#unopened.get(id);
+    if (!refusal && !tx) return reasons.unknownTransaction(id);
+    if (!refusal) return reasons.outOfOrder('This transaction has never been refused.', 'Label only refusals.');
+    if (refusal.label) return reasons.closed(`labelled ${refusal.label}`);
+    if (tx?.refusal) this.#controlsOf(tx).setRefusal(tx, { ...refusal, label });
+    else refusal.label = label;
+  }
+
+  #operate(step: StepOf<'kill' | 'resume' | 'accept'>): Faults {
+    if (step.action === undefined) {
+      for (const [name, controls] of this.#controls) {
+        controls.killedWithAll = step.do === 'kill' && this.policy.actions.get(name)?.document.effect !== 'read';
+      }
+      return undefined;
+    }
+    const controls = this.#controls.get(step.action);
+    if (!controls) return reasons.unknownAction(step.action, this.policy.actions.keys());
+    if (step.do === 'accept') {
+      return controls.learner.accept(step.threshold)
+        ? undefined
+        : reasons.notProposed(step.threshold, controls.learner.proposal);
+    }
+    // One resume undoes one thing: the kill if there is one, and else the drift trip.
+    if (step.do === 'resume' && !controls.killedByName && controls.drift?.drifted) controls.drift.reset();
+    controls.killedByName = step.do === 'kill';
+  }
+
+  #controlsOf(tx: Transaction): Controls {
+    return this.#controls.get(tx.action.name) as Controls;
+  }
+}
+
+function cancel(tx: Transaction): undefined {
+  tx.cancelled = true;
+}
+
+function isDoubtOrConfirmation({ check }: Reason): boolean {
+  return check === 'confidence' || check === 'confirmation';
+}
+
+/** The switches are checked first, so a refusal for that cause begins with it. */
+function refuse(faults: Reason[], tx: Transaction | undefined): Refused {
+  const { code } = faults[0] as Reason;
+  const refusal: Refused = { status: 'refused', reason: code, reasons: faults };
+  if (code !== 'killed' && code !== 'circuit_open') return refusal;
+  return { ...refusal, mode: 'advisory', advisory: tx?.action.document.advisory ?? DEFAULT_ADVISORY };
+}

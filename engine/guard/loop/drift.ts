@@ -1,0 +1,52 @@
+import type { DriftDocument } from '../policy-shape.ts';
+
+interface Observation {
+  confidence: number;
+  good: boolean;
+}
+
+/** How many standard deviations make a shortfall more than bad luck. */
+const CLEARLY = 3;
+
+/** Squares are compared so that the decision rests on exactly rounded arithmetic alone. */
+function hasDrifted(recent: readonly Observation[], { minimum_calls, margin }: DriftDocument): boolean {
+  let shortfall = 0;
+  let variance = 0;
+  for (const { confidence, good } of recent) {
+    shortfall += confidence - Number(good);
+    variance += confidence * (1 - confidence);
+  }
+  const beyondChance = shortfall * shortfall >= CLEARLY * CLEARLY * variance;
+  return recent.length >= minimum_calls && shortfall >= margin * recent.length && beyondChance;
+}
+
+/** Watches whether an action's outcomes keep up with the confidence that it was executed with. */
+export class DriftWatch {
+  drifted = false;
+  readonly #settings: DriftDocument;
+  #recent: Observation[] = [];
+  #turns = 0;
+  /** Outcomes before this turn were there when an operator last resumed the action. */
+  #since = 0;
+
+  constructor(settings: DriftDocument) {
+    this.#settings = settings;
+  }
+
+  /** Returns the outcome's turn. Given that turn again, it corrects the outcome, as a return does. */
+  observe(confidence: number, good: boolean, earlierTurn?: number): number {
+    if (earlierTurn !== undefined && earlierTurn < this.#since) return earlierTurn;
+    const earlier = earlierTurn === undefined ? undefined : this.#recent.at(earlierTurn - this.#turns);
+    // A return that comes after its success has left the window counts afresh, or slow returns would never show.
+    if (earlier) earlier.good = good;
+    else if (this.#recent.push({ confidence, good }) > this.#settings.window) this.#recent.shift();
+    this.drifted ||= hasDrifted(this.#recent, this.#settings);
+    return earlier ? (earlierTurn as number) : this.#turns++;
+  }
+
+  reset(): void {
+    this.drifted = false;
+    this.#recent = [];
+    this.#since = this.#turns;
+  }
+}

@@ -1,0 +1,52 @@
+// What is known of an action's judgements, in a fixed amount of memory.
+
+/** The thresholds that the loop may choose from. They are fixed before any data is seen, as its guarantee requires. */
+export const THRESHOLDS: readonly number[] = [...Array.from({ length: 20 }, (_, i) => i / 20), 0.96, 0.97, 0.98, 0.99];
+
+/** One judged transaction: an outcome, a reviewer's label, or a refusal that nobody has labelled. */
+export interface Sample {
+  confidence: number;
+  result: 'good' | 'bad' | 'unlabelled';
+}
+
+/** The samples from one threshold up to the next. The sums are over the good and the bad ones. */
+export interface Cell {
+  threshold: number;
+  good: number;
+  bad: number;
+  unlabelled: number;
+  confidence: number;
+  confidenceSquared: number;
+  confidenceOfGood: number;
+}
+
+export class Tally {
+  readonly cells: readonly Cell[] = THRESHOLDS.map((threshold) => ({
+    threshold,
+    good: 0,
+    bad: 0,
+    unlabelled: 0,
+    confidence: 0,
+    confidenceSquared: 0,
+    confidenceOfGood: 0,
+  }));
+
+  /** How many samples are known to be good or bad. */
+  known = 0;
+
+  /** A weight of -1 takes a sample back. */
+  add({ confidence, result }: Sample, weight: 1 | -1 = 1): void {
+    const cell = this.cells.findLast(({ threshold }) => threshold <= confidence);
+    if (!cell) return;
+    cell[result] += weight;
+    if (result === 'unlabelled') return;
+    this.known += weight;
+    cell.confidence += weight * confidence;
+    cell.confidenceSquared += weight * confidence * confidence;
+    if (result === 'good') cell.confidenceOfGood += weight * confidence;
+  }
+}
+
+export function total(cells: readonly Cell[], key: Exclude<keyof Cell, 'threshold'>): number {
+  return cells.reduce((sum, cell) => sum + cell[key], 0);
+}

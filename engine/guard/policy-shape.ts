@@ -1,0 +1,95 @@
+// The policy format, policy/v1. Editors get it as a JSON Schema, with the descriptions given here.
+import * as z from 'zod/mini';
+import { count, described, jsonObject, nonEmptyText, positiveNumber, probability } from '../input/shape.ts';
+import { judgementShape } from '../jev/judgement.ts';
+import { STAGES } from './stages.ts';
+
+const optional = <S extends z.ZodMiniType>(shape: S, description: string) => described(z.optional(shape), description);
+const names = z.array(nonEmptyText);
+const windowSize = z.int().check(z.gte(1), z.lte(1000));
+const fraction = z.number().check(z.gt(0), z.lt(1));
+
+const rule = z.strictObject({
+  require: described(nonEmptyText, 'CEL over args, fields and answers'),
+  message: optional(nonEmptyText, 'What is wrong when it does not hold'),
+  remedy: optional(nonEmptyText, 'What would put it right'),
+});
+
+const gate = z.strictObject({
+  required_fields: optional(names, 'Facts that the system or the user must provide'),
+  attestations: optional(names, 'Checks that the system must report as true'),
+  max_age_seconds: optional(positiveNumber, "How long this gate's fields and attestations stay good"),
+  minimum_confidence: optional(probability, 'The lowest judgement that passes, from 0 to 1'),
+  irreversible_warning_ack: optional(z.boolean(), 'The user must confirm; always so for an irreversible action'),
+  rules: optional(z.array(rule), 'Conditions that must hold'),
+});
+
+const budget = z.strictObject({
+  of: described(nonEmptyText, 'The argument that is added up'),
+  max: z.number().check(z.gte(0)),
+  per_seconds: described(positiveNumber, 'The length of the sliding window'),
+  per: optional(names, 'A separate budget for each value of these, such as args.currency'),
+});
+
+const drift = z.strictObject({
+  window: described(windowSize, 'How many recent outcomes are looked at'),
+  minimum_calls: count,
+  margin: described(fraction, 'How far the share of good outcomes may fall below the mean confidence'),
+});
+
+const learning = z.strictObject({
+  max_error_rate: described(fraction, 'The bound on bad outcomes among what passes the threshold'),
+  confidence_level: described(fraction, 'How sure the bound must be, such as 0.95'),
+  tighten: optional(z.boolean(), 'Lets the loop raise the threshold by itself'),
+});
+
+const action = z.strictObject({
+  effect: z.enum(['read', 'reversible', 'irreversible']),
+  description: z.optional(z.string()),
+  args: optional(jsonObject, "The tool's JSON Schema"),
+  optional_fields: optional(names, 'Fields that rules may read although no gate requires them'),
+  secrets: optional(names, 'Names of arguments and fields that never go into a workpaper'),
+  consequence: optional(nonEmptyText, 'The sentence that the user confirms, with {argument} placeholders'),
+  confirmation_seconds: optional(positiveNumber, 'How long a confirmation lasts; 300 by default'),
+  evaluation: optional(z.boolean(), 'false skips the evaluation stage'),
+  alternatives: optional(
+    z.strictObject({ minimum: count, compare: names.check(z.minLength(1)) }),
+    'How many options must be weighed, and the arguments that tell them apart',
+  ),
+  authority: z.optional(
+    z.strictObject({ limit: optional(nonEmptyText, 'CEL that must hold at every stage'), budget: z.optional(budget) }),
+  ),
+  judgement: optional(judgementShape, "What Jev is asked about this action, in place of the policy's own"),
+  gates: z.optional(z.strictObject(Object.fromEntries(STAGES.map((stage) => [stage, z.optional(gate)])))),
+  breaker: optional(nonEmptyText, 'The name of one of the breakers'),
+  advisory: optional(nonEmptyText, 'What the agent tells the user while this action is switched off'),
+  drift: optional(drift, 'Switches the action off when outcomes fall below its confidence'),
+  learning: optional(learning, 'Finds the threshold from outcomes'),
+});
+
+const breaker = z.strictObject({
+  window: optional(windowSize, 'How many recent outcomes are looked at; 10 by default'),
+  minimum_calls: optional(count, 'Fewer outcomes than this never trip it; 4 by default'),
+  failure_rate: optional(z.number().check(z.gt(0), z.lte(1)), 'The share of failures that trips it; 0.5 by default'),
+  cooldown_seconds: optional(z.number().check(z.gte(0)), 'How long it stays tripped; 30 by default'),
+  probes: optional(count, 'Trial executions that must all succeed; 2 by default'),
+  timeout_seconds: optional(positiveNumber, 'No outcome after this long is a failure; 60 by default'),
+});
+
+export const policyShape = z.strictObject({
+  $schema: z.optional(z.string()),
+  safestate: z.literal('policy/v1'),
+  name: nonEmptyText,
+  description: z.optional(z.string()),
+  judgement: optional(judgementShape, 'What Jev is asked, and which answer is the confidence'),
+  actions: z.record(z.string(), action),
+  breakers: z.optional(z.record(z.string(), breaker)),
+});
+
+export type PolicyDocument = z.infer<typeof policyShape>;
+export type ActionDocument = z.infer<typeof action>;
+export type GateDocument = z.infer<typeof gate>;
+export type BreakerDocument = z.infer<typeof breaker>;
+export type BudgetDocument = z.infer<typeof budget>;
+export type DriftDocument = z.infer<typeof drift>;
+export type LearningDocument = z.infer<typeof learning>;

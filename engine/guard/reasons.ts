@@ -1,0 +1,282 @@
+// Every refusal, in words. A workpaper keeps only `code` and `check`, so the words are free to improve.
+import { quote, suggestion } from '../input/wording.ts';
+import type { Rule } from './action.ts';
+import type { Place } from './stages.ts';
+import type { StepOf } from './steps.ts';
+
+export const CODES = [
+  'insufficient_information',
+  'low_confidence',
+  'exceeds_authority',
+  'stage_skipped',
+  'invalid_arguments',
+  'constraint_violated',
+  'stale_information',
+  'ungrounded_argument',
+  'restatement_required',
+  'confirmation_required',
+  'confirmation_expired',
+  'circuit_open',
+  'killed',
+  'unknown_transaction',
+  'duplicate_transaction',
+  'transaction_closed',
+] as const;
+
+export type Code = (typeof CODES)[number];
+
+export interface Reason {
+  code: Code;
+  /** Which check failed, such as `limit` or `field:user_id`. It never holds a value. */
+  check: string;
+  message: string;
+  remedy: string;
+}
+
+const reason = (code: Code, check: string, message: string, remedy: string): Reason => ({
+  code,
+  check,
+  message,
+  remedy,
+});
+
+const NO_JUDGEMENT: Record<NonNullable<StepOf<'judge'>['missing']>, string> = {
+  no_recording: 'There is no such recording of Jev.',
+  other_proposal: 'The recording answers another proposal, so Jev has not judged this one.',
+  malformed: "Jev's answer is malformed, or does not answer the policy's questions.",
+  unavailable: 'The judge gave no answer.',
+};
+
+const AMEND = 'Amend the arguments.';
+
+export const reasons = {
+  wrongRole: (by: string, step: string, roles: readonly string[]) =>
+    reason(
+      'exceeds_authority',
+      'role',
+      `The role ${quote(by)} may not ${step}.`,
+      `This step must come from the ${roles.join(' or the ')}.`,
+    ),
+  unknownAction: (name: string, known: Iterable<string>) =>
+    reason(
+      'exceeds_authority',
+      'action',
+      `${quote(name)} is not in the policy${suggestion(name, known) || '.'}`,
+      'Use an action that the policy lists, or have its owner add this one.',
+    ),
+  unknownTransaction: (id: string) =>
+    reason('unknown_transaction', 'transaction', `There is no transaction ${quote(id)}.`, 'Open it first.'),
+  duplicateTransaction: (id: string) =>
+    reason('duplicate_transaction', 'transaction', `The id ${quote(id)} is in use.`, 'Open it under a new id.'),
+  closed: (how: string) =>
+    reason(
+      'transaction_closed',
+      'transaction',
+      `This transaction is already ${how}.`,
+      'Open a new transaction if there is more to do.',
+    ),
+  skipped: (from: Place, to: Place, next: Place) =>
+    reason('stage_skipped', 'stage', `${to} does not follow ${from}.`, `Advance to ${next}.`),
+  outOfOrder: (message: string, remedy: string) => reason('stage_skipped', 'stage', message, remedy),
+
+  missingArgument: (name: string) =>
+    reason(
+      'insufficient_information',
+      `argument:${name}`,
+      `The argument "${name}" is missing.`,
+      `Find it out, then amend the arguments.`,
+    ),
+  unlistedArgument: (name: string, listed: string[]) =>
+    reason(
+      'invalid_arguments',
+      `argument:${name}`,
+      `${quote(name)} is not an argument of this action${suggestion(name, listed) || '.'}`,
+      'Amend the arguments to leave it out.',
+    ),
+  invalidArgument: (path: string[], why: string) =>
+    reason(
+      'invalid_arguments',
+      `argument:${path[0]}`,
+      `The argument ${quote(path.join('.'))} is invalid. ${why}`,
+      AMEND,
+    ),
+  invalidArguments: (why: string) =>
+    reason('invalid_arguments', 'arguments', `The arguments are invalid. ${why}`, AMEND),
+  unbudgetable: (name: string) =>
+    reason(
+      'invalid_arguments',
+      `argument:${name}`,
+      `"${name}" counts against a budget, so it must be a number of 0 or more.`,
+      AMEND,
+    ),
+
+  overLimit: (limit: string, evaluated: boolean) =>
+    reason(
+      'exceeds_authority',
+      'limit',
+      evaluated ? `This is outside the agent's limit: ${limit}.` : `The agent's limit cannot be checked: ${limit}.`,
+      'Stay within the limit, or hand over to a person who has the authority.',
+    ),
+  overBudget: (amount: number, left: string, max: number, perSeconds: number) =>
+    reason(
+      'exceeds_authority',
+      'budget',
+      `${amount} is more than the ${left} that is left of a budget of ${max} in ${perSeconds} seconds.`,
+      'Ask for less, or wait until earlier spending leaves the window.',
+    ),
+
+  missingField: (name: string) =>
+    reason(
+      'insufficient_information',
+      `field:${name}`,
+      `The field "${name}" has not been provided.`,
+      'The system or the user must provide it.',
+    ),
+  missingAttestation: (name: string) =>
+    reason(
+      'insufficient_information',
+      `field:${name}`,
+      `The system has not attested "${name}".`,
+      'The system must check it and provide it as true.',
+    ),
+  stale: (name: string, age: number, maxAge: number) =>
+    reason(
+      'stale_information',
+      `field:${name}`,
+      `"${name}" is ${age} seconds old, and is good for less than ${maxAge}.`,
+      'Have it provided again.',
+    ),
+
+  noJudgement: (missing?: keyof typeof NO_JUDGEMENT) =>
+    reason(
+      'insufficient_information',
+      'judgement',
+      missing ? NO_JUDGEMENT[missing] : 'There is no judgement of this proposal.',
+      'Have this very proposal judged.',
+    ),
+  noJudgementPolicy: () =>
+    reason(
+      'insufficient_information',
+      'judgement',
+      "The policy does not say which of Jev's answers is the confidence.",
+      'Add a judgement section to the policy.',
+    ),
+  lowConfidence: (confidence: number, minimum: number) =>
+    reason(
+      'low_confidence',
+      'confidence',
+      `The confidence is ${confidence}, below the ${minimum} that is required.`,
+      'Ask the user what they meant, then have it judged again.',
+    ),
+
+  ruleBroken: ({ check, condition, message, remedy }: Rule) =>
+    reason(
+      'constraint_violated',
+      check,
+      message ?? `A rule does not hold: ${condition.source}.`,
+      remedy ?? `Amend the proposal so that this holds: ${condition.source}.`,
+    ),
+  ruleUnevaluable: ({ check, condition }: Rule) =>
+    reason(
+      'constraint_violated',
+      check,
+      `A rule cannot be evaluated on these values: ${condition.source}.`,
+      'Supply what it reads, with the types that it expects.',
+    ),
+  ruleUnanswered: ({ check, condition }: Rule) =>
+    reason(
+      'insufficient_information',
+      check,
+      `A rule reads Jev's answers, and there are none: ${condition.source}.`,
+      'Have Jev judge this very proposal.',
+    ),
+
+  tooFewOptions: (weighed: number, minimum: number) =>
+    reason(
+      'insufficient_information',
+      'alternatives',
+      `${weighed} of the ${minimum} different options that are required have been weighed.`,
+      'Look for alternatives in the evaluation stage.',
+    ),
+  notAnOption: (compared: string[]) =>
+    reason(
+      'constraint_violated',
+      'alternatives',
+      `None of the options that were weighed has this ${compared.join(' and ')}.`,
+      'Choose one of them, or weigh the options again.',
+    ),
+
+  notRestated: (consequence: string) =>
+    reason(
+      'restatement_required',
+      'restatement',
+      'The consequence has not been put to the user word for word.',
+      `Restate it: ${consequence}`,
+    ),
+  unconfirmed: () =>
+    reason(
+      'confirmation_required',
+      'confirmation',
+      'The user has not confirmed this, as it now stands.',
+      'Restate the consequence, and ask the user to confirm.',
+    ),
+  confirmationExpired: (lasts: number) =>
+    reason(
+      'confirmation_expired',
+      'confirmation',
+      `The confirmation lasted ${lasts} seconds, and has expired.`,
+      'Ask the user to confirm again.',
+    ),
+
+  killed: () =>
+    reason(
+      'killed',
+      'kill_switch',
+      'An operator has switched this action off.',
+      'Advise the user; only an operator can resume it.',
+    ),
+  tripped: (breaker: string, wait: number) =>
+    reason(
+      'circuit_open',
+      'breaker',
+      `The breaker "${breaker}" has tripped: too many calls failed.`,
+      `Advise the user, and try again in ${wait} seconds.`,
+    ),
+  probesOut: (breaker: string) =>
+    reason(
+      'circuit_open',
+      'breaker',
+      `The breaker "${breaker}" is waiting for its trial calls to come back.`,
+      'Advise the user, and try again when they have.',
+    ),
+  drifted: () =>
+    reason(
+      'circuit_open',
+      'drift',
+      'Outcomes have fallen clearly below the confidence that this action was executed with.',
+      'Advise the user; an operator must look into it and resume the action.',
+    ),
+  unsettledTwin: (id: string) =>
+    reason(
+      'duplicate_transaction',
+      'unsettled',
+      `The same call, ${quote(id)}, may already have happened: its outcome is unknown.`,
+      'Find out what happened, and record its outcome.',
+    ),
+  notProposed: (threshold: number, proposed?: number) =>
+    reason(
+      'exceeds_authority',
+      'threshold',
+      `The outcome loop has not proposed a threshold of ${threshold}.`,
+      proposed === undefined ? 'Wait for a proposal, or change the policy.' : `Accept its proposal of ${proposed}.`,
+    ),
+
+  /** In the replay of a workpaper, for a check that needs a value which was not kept. */
+  attested: (code: Code, check: string) =>
+    reason(
+      code,
+      check,
+      `The check "${check}" failed on a value that the workpaper hides.`,
+      'See the original run for the value.',
+    ),
+};

@@ -1,0 +1,86 @@
+import * as z from 'zod/mini';
+import { type JsonObject, sameJson } from '../input/json.ts';
+import { expectKind } from '../input/kinds.ts';
+import { jsonObject, nonEmptyText, parseShape } from '../input/shape.ts';
+import { canonical } from '../workpaper/canonical.ts';
+import { type Answers, parseResponse } from './wire.ts';
+
+const callShape = z.strictObject({
+  id: nonEmptyText,
+  /** SHA-256 of the canonical `{ model, state, questions }`. */
+  request: z.string(),
+  proposal: z.strictObject({ action: z.string(), args: jsonObject }),
+  /** Arguments that Jev saw and the recording leaves out, such as a message's body. */
+  omitted: z.optional(z.array(z.string())),
+  family: z.optional(z.string()),
+  labels: z.optional(jsonObject),
+  /** Checked when one is used: a malformed answer is a refusal, not an unreadable file. */
+  responses: z.array(jsonObject),
+});
+
+export const recordingShape = z.strictObject({
+  $schema: z.optional(z.string()),
+  safestate: z.literal('recording/v1'),
+  name: nonEmptyText,
+  provenance: z.optional(
+    z.strictObject({
+      credit: z.string(),
+      url: z.string(),
+      licence: z.string(),
+      recorded_on: z.string(),
+      notes: z.array(z.string()),
+      /** What each question asked, in our words. */
+      question_summaries: z.record(z.string(), z.string()),
+      /** SHA-256 of each file that was imported. */
+      sources: z.record(z.string(), z.string()),
+    }),
+  ),
+  calls: z.array(callShape),
+});
+
+export type Recording = z.infer<typeof recordingShape>;
+export type RecordedCall = z.infer<typeof callShape>;
+
+export interface Proposal {
+  action: string;
+  args: JsonObject;
+}
+
+export function parseRecording(value: unknown): Recording {
+  expectKind(value, 'recording');
+  return parseShape(recordingShape, value);
+}
+
+/** Recorded calls, found by name or by what they answered. */
+export class Recordings {
+  readonly all: readonly Recording[];
+  readonly #byName = new Map<string, RecordedCall>();
+  readonly #byProposal = new Map<string, [name: string, call: RecordedCall][]>();
+
+  constructor(all: readonly Recording[]) {
+    this.all = all;
+    for (const recording of all) {
+      for (const call of recording.calls) {
+        const name = `${recording.name}/${call.id}`;
+        this.#byName.set(name, call).set(call.request, call);
+        const proposal = canonical(call.proposal);
+        this.#byProposal.set(proposal, [...(this.#byProposal.get(proposal) ?? []), [name, call]]);
+      }
+    }
+  }
+
+  /** `name` is "RECORDING/ID", or the digest of the request. */
+  find(name: string): RecordedCall | undefined {
+    return this.#byName.get(name);
+  }
+
+  /** The name of a call in which Jev gave these very answers about this very proposal. */
+  match(proposal: Proposal, jev: { model: string; answers: Answers; request?: string }): string | undefined {
+    const gave = (response: JsonObject) =>
+      response.model === jev.model && sameJson(parseResponse(response)?.answers, jev.answers);
+    const candidates = this.#byProposal.get(canonical(proposal)) ?? [];
+    return candidates.find(
+      ([, call]) => (jev.request ?? call.request) === call.request && call.responses.some(gave),
+    )?.[0];
+  }
+}
