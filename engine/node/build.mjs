@@ -16,6 +16,6 @@ await build({
   mainFields: ['module', 'main'],
   // The sandbox finds its wasm file beside its own module.
   external: ['@jitl/quickjs-ng-wasmfile-release-sync'],
-  banner: { js: "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);" },
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
   logLevel: 'warning',
 });

@@ -7,6 +7,8 @@ import type { Command, ExitCode } from './command.ts';
 import { columns, printLines } from './terminal.ts';
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: Command }>]> = {
+  rehearse: ['Replay a scenario through the guard', () => import('./commands/rehearse.ts')],
+  verify: ['Check a workpaper, and run it again', () => import('./commands/verify.ts')],
   keygen: ['Make an Ed25519 key pair for signing workpapers', () => import('./commands/keygen.ts')],
 };
 

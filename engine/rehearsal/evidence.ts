@@ -1,0 +1,61 @@
+// The workpaper of a run of the guard.
+import { type Entry, type StoredDecision, storedForm } from '../guard/decision.ts';
+import type { Policy } from '../guard/policy.ts';
+import type { Step } from '../guard/steps.ts';
+import type { JsonObject } from '../input/json.ts';
+import { append, type Link } from '../workpaper/chain.ts';
+import type { PrivateKey } from '../workpaper/keys.ts';
+import { sealWorkpaper, type Workpaper } from '../workpaper/workpaper.ts';
+import { redactEntries } from './redaction/redact.ts';
+import type { Run } from './run.ts';
+
+export interface GuardEvidence {
+  kind: string;
+  title: string;
+  policy: Policy;
+  /** With their real values: they are hidden on the way in. */
+  entries: readonly Entry[];
+}
+
+export function entriesOf({ steps, decisions }: Run): Entry[] {
+  return decisions.map((decision, index) => ({ decision: storedForm(decision), step: steps[index] as Step }));
+}
+
+/** For the seal: how many steps were executions, how many were refused, and with which codes. */
+export class Summary {
+  #executed = 0;
+  #refused = 0;
+  readonly #codes = new Set<string>();
+
+  add(entry: Entry): void {
+    if (isExecution(entry)) this.#executed++;
+    if (entry.decision.status === 'refused') this.#refused++;
+    for (const { code } of entry.decision.reasons ?? []) this.#codes.add(code);
+  }
+
+  toJSON(): JsonObject {
+    return { codes: [...this.#codes].sort(), executed: this.#executed, refused: this.#refused };
+  }
+}
+
+export function isExecution({ step, decision }: { step: Step; decision: Pick<StoredDecision, 'status'> }): boolean {
+  return step.do === 'advance' && step.to === 'execution_stage' && decision.status === 'ok';
+}
+
+export function sealEntries(
+  { kind, title, policy, entries }: GuardEvidence,
+  key?: PrivateKey,
+): Promise<Workpaper<Entry>> {
+  const links: Link<Entry>[] = [];
+  const summary = new Summary();
+  for (const entry of redactEntries(policy, entries)) {
+    append(links, entry);
+    summary.add(entry);
+  }
+  const inputs = { policy: policy.document as JsonObject, title };
+  return sealWorkpaper({ kind, inputs, entries: links, summary: summary.toJSON() }, key);
+}
+
+export function workpaperOf(run: Run, key?: PrivateKey): Promise<Workpaper<Entry>> {
+  return sealEntries({ kind: 'rehearsal', title: run.title, policy: run.guard.policy, entries: entriesOf(run) }, key);
+}

@@ -1,0 +1,142 @@
+// Decides which values a workpaper keeps. The same value in the same place always fares the same,
+// so the guard's comparisons come out alike on stand-ins.
+import type { Action } from '../../guard/action.ts';
+import { isStandIn, type StandIn } from '../../guard/stand-in.ts';
+import { isObject, type Json, type JsonObject } from '../../input/json.ts';
+import { canonical } from '../../workpaper/canonical.ts';
+import { EVERY_NAME, isNamedLikeSecret, markedSecret } from './secret-names.ts';
+
+/** Text longer than this, or of more than one line, is free text. */
+const LONGEST_KEPT = 60;
+/** A shorter secret would be found by chance in too much else. */
+const SHORTEST_TRACED = 4;
+
+export type Root = 'args' | 'fields';
+
+/** What the rules read below some point: all of it, or the named members. */
+type Reads = 'all' | Map<string, Reads> | undefined;
+
+interface Profile {
+  marked: Set<string>;
+  reads: Record<Root, Reads>;
+}
+
+const NO_PROFILE: Profile = { marked: new Set(), reads: { args: undefined, fields: undefined } };
+
+export class Redactor {
+  readonly #profiles = new Map<Action, Profile>();
+  readonly #namedLikeSecret = new Map<string, boolean>();
+  /** Every secret of the run, and every text found to hold one. */
+  readonly #secrets = new Set<string>();
+  readonly #standIns = new Map<string, StandIn>();
+
+  /** First pass: returns the secrets in `values`, and remembers them so that they are hidden under any other name too. */
+  findSecrets(values: JsonObject, action: Action | undefined): string[] {
+    const { marked } = this.#profileOf(action);
+    const found: string[] = [];
+    const visit = (value: Json, secret: boolean): void => {
+      if (Array.isArray(value)) for (const item of value) visit(item, secret);
+      else if (isObject(value))
+        for (const key in value) visit(value[key] as Json, secret || this.#isSecretName(key, marked));
+      else if (secret && !isBare(value)) found.push(String(value));
+    };
+    visit(values, false);
+    for (const secret of found) if (secret.length >= SHORTEST_TRACED) this.#secrets.add(secret);
+    return found;
+  }
+
+  /** First pass: marks any text in `value` that has one of `secrets` inside it. */
+  traceSecrets(value: Json, secrets: readonly string[]): void {
+    if (typeof value === 'object') for (const item of Object.values(value ?? {})) this.traceSecrets(item, secrets);
+    else if (
+      typeof value === 'string' &&
+      secrets.some((secret) => secret.length >= SHORTEST_TRACED && value.includes(secret))
+    ) {
+      this.#secrets.add(value);
+    }
+  }
+
+  /** Second pass. Without an action nothing is known of what is marked, so nothing is kept. */
+  redact(values: JsonObject, root: Root, action: Action | undefined): JsonObject {
+    const { marked, reads } = this.#profileOf(action);
+    const keepUnread = root === 'args' && action !== undefined;
+
+    const members = (object: JsonObject, read: Reads): JsonObject => {
+      const kept = Object.keys(object)
+        .sort()
+        .map((key) => {
+          const value = object[key] as Json;
+          const hide = !isBare(value) && this.#isSecretName(key, marked);
+          return [key, hide ? this.#standIn(value) : visit(value, read === 'all' ? read : read?.get(key))];
+        });
+      return Object.fromEntries(kept);
+    };
+    const visit = (value: Json, read: Reads): Json => {
+      if (isBare(value)) return value;
+      if ((!read && !keepUnread) || isStandIn(value)) return this.#standIn(value);
+      if (Array.isArray(value)) return value.map((item) => visit(item, read === 'all' ? read : undefined));
+      if (isObject(value)) return members(value, read);
+      const hide = typeof value === 'string' && ((!read && isFreeText(value)) || this.#holdsSecret(value));
+      return hide ? this.#standIn(value) : value;
+    };
+    return members(values, reads[root]);
+  }
+
+  #holdsSecret(text: string): boolean {
+    if (this.#secrets.size === 0) return false;
+    if (this.#secrets.has(text)) return true;
+    return text.split(/[\s"'=:,;&?/()]+|\.$/).some((word) => this.#secrets.has(word));
+  }
+
+  #standIn(value: Json): StandIn {
+    const text = canonical(value);
+    let standIn = this.#standIns.get(text);
+    if (!standIn) {
+      standIn = { $hidden: this.#standIns.size + 1 };
+      this.#standIns.set(text, standIn);
+    }
+    return standIn;
+  }
+
+  #isSecretName(name: string, marked: Set<string>): boolean {
+    let named = this.#namedLikeSecret.get(name);
+    if (named === undefined) {
+      named = isNamedLikeSecret(name);
+      this.#namedLikeSecret.set(name, named);
+    }
+    return named || marked.has(name) || marked.has(EVERY_NAME);
+  }
+
+  #profileOf(action: Action | undefined): Profile {
+    if (!action) return NO_PROFILE;
+    let profile = this.#profiles.get(action);
+    if (!profile) {
+      // A budget is split by comparing values, which may lie inside a field.
+      const splits = action.document.authority?.budget?.per?.map((split) => split.split('.')) ?? [];
+      const tree = readsTree([...action.reads, ...splits]) as Map<string, Reads>;
+      profile = {
+        marked: markedSecret(action.document),
+        reads: { args: tree.get('args'), fields: tree.get('fields') },
+      };
+      this.#profiles.set(action, profile);
+    }
+    return profile;
+  }
+}
+
+function readsTree(paths: readonly (readonly string[])[]): Reads {
+  if (paths.some((path) => path.length === 0)) return 'all';
+  const keys = new Set(paths.map(([key]) => key as string));
+  const below = (key: string) => paths.filter((path) => path[0] === key).map((path) => path.slice(1));
+  return new Map([...keys].map((key) => [key, readsTree(below(key))]));
+}
+
+/** Booleans and empty values tell nothing, and whether a field is met depends on them. */
+function isBare(value: Json): boolean {
+  if (typeof value === 'object') return value === null || Object.keys(value).length === 0;
+  return typeof value === 'boolean' || value === '';
+}
+
+function isFreeText(text: string): boolean {
+  return text.length > LONGEST_KEPT || text.includes('\n');
+}

@@ -1,0 +1,80 @@
+// Runs the steps of a workpaper through the guard again.
+import * as z from 'zod/mini';
+import { type Entry, storedForm } from '../guard/decision.ts';
+import type { Guard } from '../guard/guard.ts';
+import { loadPolicy } from '../guard/policy.ts';
+import { CODES, type Reason, reasons } from '../guard/reasons.ts';
+import { type Step, type StepOf, stepShape } from '../guard/steps.ts';
+import { describeProblem, InputError, within } from '../input/error.ts';
+import { isObject, type JsonObject } from '../input/json.ts';
+import { jsonObject, parseShape } from '../input/shape.ts';
+import type { Recordings } from '../jev/recording.ts';
+import { Summary } from '../rehearsal/evidence.ts';
+import { Run } from '../rehearsal/run.ts';
+import { type Finding, PROGRESS_EVERY } from '../workpaper/integrity.ts';
+import type { Workpaper } from '../workpaper/workpaper.ts';
+import { differences } from './difference.ts';
+import type { AttestedCheck, Provenance, Reproduction, VerifyOptions } from './reproduction.ts';
+
+const inputsShape = z.strictObject({ policy: jsonObject, title: z.string() });
+const entryShape = z.strictObject({ decision: jsonObject, step: stepShape });
+
+export async function reproduceGuardRun(paper: Workpaper, options: VerifyOptions): Promise<Reproduction> {
+  const inputs = parseShape(inputsShape, paper.inputs, ['inputs']);
+  const policy = await within(['inputs', 'policy'], () => loadPolicy(inputs.policy));
+  const findings: Finding[] = [];
+  const attested: AttestedCheck[] = [];
+  const judgements: Provenance[] = [];
+  const summary = new Summary();
+  let recordings: Recordings | undefined;
+  let index = 0;
+
+  const run = new Run(inputs.title, policy, {
+    attested(check) {
+      attested.push({ entry: index, check });
+      return storedResult((paper.entries[index] as { entry: { decision: JsonObject } }).entry.decision, check);
+    },
+  });
+
+  for (const { entry } of paper.entries) {
+    const step = stepOf(entry, index, findings);
+    if (step) {
+      const decision = storedForm(options.keepRun ? run.take(step) : run.guard.step(step));
+      findings.push(...differences((entry as Entry).decision, decision, 'decision', index));
+      summary.add({ decision, step });
+      if (step.do === 'judge' && decision.status === 'ok') {
+        if (step.jev && !recordings) recordings = await options.recordings?.();
+        judgements.push(provenanceOf(index, step, run.guard, recordings));
+      }
+    }
+    if (index++ % PROGRESS_EVERY === 0) options.progress?.(index, paper.entries.length);
+  }
+  // A run with a step missing would no longer line up with the entries.
+  const whole = run.steps.length === paper.entries.length;
+  return { findings, summary: summary.toJSON(), attested, judgements, run: options.keepRun && whole ? run : undefined };
+}
+
+function stepOf(entry: unknown, index: number, findings: Finding[]): Step | undefined {
+  try {
+    return parseShape(entryShape, entry).step;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    for (const problem of error.problems) {
+      findings.push({ check: 'reproduced', entry: index, message: `It cannot be run: ${describeProblem(problem)}.` });
+    }
+  }
+}
+
+function storedResult({ reasons: stored }: JsonObject, check: string): Reason[] {
+  const failure = Array.isArray(stored) ? stored.filter(isObject).find((reason) => reason.check === check) : undefined;
+  const code = CODES.find((known) => known === failure?.code);
+  return code ? [reasons.attested(code, check)] : [];
+}
+
+function provenanceOf(entry: number, step: StepOf<'judge'>, guard: Guard, recordings?: Recordings): Provenance {
+  const { jev, source = 'authored' } = step;
+  if (source === 'authored' || source === 'reader' || (source === 'live' && !jev)) return { entry, source };
+  const tx = guard.transaction(step.tx);
+  const recording = jev && tx && recordings?.match({ action: tx.action.name, args: tx.proposal.args }, jev);
+  return recording ? { entry, source: 'recorded', recording } : { entry, source: 'claimed' };
+}

@@ -1,0 +1,42 @@
+import type { JsonObject } from '../input/json.ts';
+import type { Recordings } from '../jev/recording.ts';
+import type { Run } from '../rehearsal/run.ts';
+import type { Finding, Progress } from '../workpaper/integrity.ts';
+import type { PublicKey } from '../workpaper/keys.ts';
+import type { Workpaper } from '../workpaper/workpaper.ts';
+
+/** What the reader brings. None of it ever comes from the file that is being verified. */
+export interface VerifyOptions {
+  trust?: readonly PublicKey[];
+  /** The recordings that a claimed answer from Jev is held against. Called only if there is such a claim. */
+  recordings?: () => Promise<Recordings>;
+  progress?: Progress;
+  /** Keeps the replayed run, for a reader who wants to step through it. */
+  keepRun?: boolean;
+}
+
+/** A check that needs a hidden value: its stored result was taken, not run again. */
+export interface AttestedCheck {
+  entry: number;
+  check: string;
+}
+
+/** Where a confidence came from. `claimed`: the file says that it is Jev's, and nothing here bears that out. */
+export interface Provenance {
+  entry: number;
+  source: 'recorded' | 'claimed' | 'live' | 'authored' | 'reader';
+  /** The recorded call that it matches. */
+  recording?: string;
+}
+
+export interface Reproduction {
+  findings: Finding[];
+  /** What the seal's summary must be. */
+  summary: JsonObject;
+  attested?: AttestedCheck[];
+  judgements?: Provenance[];
+  run?: Run;
+}
+
+/** Runs one kind of workpaper again. An InputError from it becomes a finding. */
+export type Reproducer = (paper: Workpaper, options: VerifyOptions) => Promise<Reproduction>;
