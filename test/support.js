@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { loadPolicy } from '../engine/guard/policy.ts';
+import { readDocument } from '../engine/input/document.ts';
+import { diskShelf } from '../engine/node/shelf.ts';
+import { Run } from '../engine/rehearsal/run.ts';
+
+export const shelf = diskShelf();
+
+export const bundledPolicy = async (name) => readDocument(await shelf.policy(name), loadPolicy);
+export const bundledRecording = async (name) => (await shelf.recordings()).all.find((set) => set.name === name);
+
+export const policyOf = (actions, rest) => loadPolicy({ safestate: 'policy/v1', name: 'test', actions, ...rest });
+
+export function runOf(policy, steps = []) {
+  const run = new Run('Test', policy);
+  for (const step of steps) run.take(step);
+  return run;
+}
+
+export const codesOf = (decision) => decision.reasons?.map(({ code }) => code) ?? [];
+
+/** A folder that lasts as long as the test. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'safestate-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export const CLI = resolve(JSON.parse(readFileSync('package.json', 'utf8')).bin.safestate);
+
+/** Runs the built CLI. */
+export function cli(args, options) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { encoding: 'utf8', ...options });
+  return { status, stdout, stderr };
+}
