@@ -1,5 +1,6 @@
 // The state machine: (state, step) -> decision. The same policy and steps give the same decisions everywhere.
 import { Breaker } from './breaker.ts';
+import { type Closed, closedForm, reopen } from './closed.ts';
 import { Controls } from './controls.ts';
 import type { Decision, GuardEvent, Refused } from './decision.ts';
 import { type Attempt, type Attested, checkAlternatives, checkConfirmation, checkProposal } from './entrance.ts';
@@ -50,7 +51,7 @@ export class Guard {
     return this.#transactions.get(id);
   }
 
-  controls(action: string): Pick<Controls, 'status' | 'learner'> | undefined {
+  controls(action: string): Pick<Controls, 'status' | 'learner' | 'drift'> | undefined {
     return this.#controls.get(action);
   }
 
@@ -66,6 +67,27 @@ export class Guard {
     if (this.#events) decision.events = this.#events;
     this.#events = undefined;
     return decision;
+  }
+
+  /** What entering `to` would be refused for, at the time of the last step. It is no attempt, and changes nothing. */
+  preview(tx: Transaction, to: Stage): Reason[] {
+    return this.#checkEntry(tx, to, this.#controlsOf(tx));
+  }
+
+  /** Forgets a transaction if it has ended, and returns what `restore` needs before any further step names it. */
+  release(id: string): Closed | undefined {
+    const refusal = this.#unopened.get(id);
+    if (this.#unopened.delete(id)) return { tx: id, refusal };
+    const tx = this.#transactions.get(id);
+    const closed = tx && closedForm(tx);
+    if (closed) this.#transactions.delete(id);
+    return closed;
+  }
+
+  restore(closed: Closed): void {
+    const action = closed.action === undefined ? undefined : this.policy.actions.get(closed.action);
+    if (action) this.#transactions.set(closed.tx, reopen(closed, action));
+    else this.#unopened.set(closed.tx, { ...closed.refusal });
   }
 
   #passTime(at: number | undefined): void {

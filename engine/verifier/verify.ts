@@ -12,6 +12,7 @@ import type { Reproducer, Reproduction, VerifyOptions } from './reproduction.ts'
 
 const REPRODUCERS: Record<string, () => Promise<Reproducer>> = {
   rehearsal: async () => reproduceGuardRun,
+  journal: async () => reproduceGuardRun,
 };
 
 export type Signer = 'trusted' | 'unknown' | 'none';
