@@ -5,6 +5,7 @@ import { checkJudgementPolicy, type JudgementPolicy } from '../jev/judgement.ts'
 import { type Condition, compileCondition } from '../rules/expression.ts';
 import { type ArgumentRules, compileArguments } from './arguments.ts';
 import { placeholdersOf } from './consequence.ts';
+import { checkContextSettings } from './context-settings.ts';
 import type { ActionDocument, GateDocument, PolicyDocument } from './policy-shape.ts';
 import { routeOf, STAGES, type Stage } from './stages.ts';
 import { type Micros, micros } from './time.ts';
@@ -38,6 +39,8 @@ export interface Action {
   /** One for each stage of the route. */
   readonly entrances: readonly Entrance[];
   readonly arguments: ArgumentRules;
+  /** In order of name: the paths of arguments, and where each may come from. */
+  readonly grounding: readonly (readonly [path: string, trusted: readonly string[]])[];
   readonly limit?: Condition;
   readonly judgement?: JudgementPolicy;
   /** The highest `minimum_confidence` of its gates. */
@@ -48,22 +51,26 @@ export interface Action {
   readonly reads: readonly (readonly string[])[];
 }
 
-type Declared = Record<'args' | 'fields' | 'answers', string[]>;
+type Declared = Record<'args' | 'fields' | 'origins' | 'answers', string[]>;
 
-const NOUNS = { args: 'an argument', fields: 'a field', answers: 'a question' };
+const NOUNS = { args: 'an argument', fields: 'a field', origins: 'an argument', answers: 'a question' };
 
 export async function compileAction(name: string, document: ActionDocument, policy: PolicyDocument): Promise<Action> {
   const path = ['actions', name];
   const gates = STAGES.map((stage): GateDocument => document.gates?.[stage] ?? {});
   const judgement = document.judgement ?? policy.judgement;
   const argumentRules = await compileArguments(document, [...path, 'args']);
+  const grounding = Object.entries(document.grounding ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+  const optional = [...(document.optional_fields ?? []), ...Object.keys(document.fields_from ?? {})];
   const declared: Declared = {
     args: argumentRules.names,
-    fields: [...gates.flatMap(factsOf).map((fact) => fact.name), ...(document.optional_fields ?? [])],
+    fields: [...gates.flatMap(factsOf).map((fact) => fact.name), ...optional],
+    origins: [...argumentRules.names, ...grounding.map(([argument]) => argument)],
     answers: Object.keys(judgement?.questions ?? {}),
   };
   checkSettings(document, policy, path);
   checkNames(document, declared, path);
+  checkContextSettings(document, policy, path);
 
   const written = document.authority?.limit;
   const limit = written ? await compileRule(written, declared, [...path, 'authority', 'limit']) : undefined;
@@ -79,6 +86,7 @@ export async function compileAction(name: string, document: ActionDocument, poli
     route,
     entrances: entrances.filter(({ stage }) => route.includes(stage)),
     arguments: argumentRules,
+    grounding,
     limit,
     judgement,
     threshold,
@@ -166,6 +174,11 @@ function checkNames(document: ActionDocument, declared: Declared, path: Path): v
     document.args && requireDeclared(declared, 'args', name, [...path, ...at]);
   for (const name of placeholdersOf(document.consequence ?? '')) argument(name, 'consequence');
   for (const name of document.alternatives?.compare ?? []) argument(name, 'alternatives', 'compare');
+  for (const key of Object.keys(document.grounding ?? {})) argument(key.split('.')[0] as string, 'grounding', key);
+  for (const [field, lookup] of Object.entries(document.fields_from ?? {})) {
+    const [root, name = ''] = lookup.for?.split('.') ?? [];
+    if (root === 'args') argument(name, 'fields_from', field, 'for');
+  }
   const budget = document.authority?.budget;
   if (budget) argument(budget.of, 'authority', 'budget', 'of');
   for (const [i, split] of (budget?.per ?? []).entries()) {

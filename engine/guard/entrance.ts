@@ -4,10 +4,12 @@ import type { Condition } from '../rules/expression.ts';
 import { canonical } from '../workpaper/canonical.ts';
 import type { Entrance, Fact, Rule } from './action.ts';
 import { byCheck, checkArguments } from './arguments.ts';
+import { checkGrounding, originsForRules } from './grounding.ts';
 import { type Reason, reasons } from './reasons.ts';
 import { holdsStandIn, meetsStandIn } from './stand-in.ts';
 import { type Micros, seconds } from './time.ts';
 import type { Proposal, Transaction } from './transaction.ts';
+import { isUnassessable } from './unassessed.ts';
 
 /** In the replay of a workpaper: the result that it stores for a check that needs a hidden value. */
 export type Attested = (check: string) => Reason[];
@@ -17,6 +19,7 @@ export interface Attempt {
   entrance: Entrance;
   now: Micros;
   attested: Attested | undefined;
+  replay: boolean;
   /** Every check adds what it finds, so that a refusal lists all that is wrong. */
   faults: Reason[];
 }
@@ -24,6 +27,7 @@ export interface Attempt {
 export function checkProposal(attempt: Attempt, threshold: number | undefined): void {
   const { tx, entrance } = attempt;
   checkArgumentsOnce(attempt);
+  checkGrounding(attempt);
   for (const fact of entrance.facts) checkFact(attempt, fact);
   if (tx.action.limit) checkLimit(attempt, tx.action.limit);
   if (entrance.minimumConfidence !== undefined) checkConfidence(attempt, threshold ?? entrance.minimumConfidence);
@@ -48,7 +52,8 @@ function checkArgumentsOnce({ tx: { action, proposal }, attested, faults }: Atte
   for (const fault of [...rerun, ...[...hidden].flatMap(attested)].sort(byCheck)) faults.push(fault);
 }
 
-function checkFact({ tx: { proposal }, now, faults }: Attempt, { name, attested, maxAge }: Fact): void {
+function checkFact({ tx: { proposal }, now, replay, faults }: Attempt, { name, attested, maxAge }: Fact): void {
+  if (replay && attested && !proposal.provided.has(name)) return;
   const value = proposal.fields.get(name);
   const provided = proposal.provided.get(name);
   if (attested && !(value === true && provided?.bySystem)) faults.push(reasons.missingAttestation(name));
@@ -56,8 +61,9 @@ function checkFact({ tx: { proposal }, now, faults }: Attempt, { name, attested,
   else if (now - provided.at >= maxAge) faults.push(reasons.stale(name, seconds(now - provided.at), seconds(maxAge)));
 }
 
-function checkConfidence({ tx, faults }: Attempt, minimum: number): void {
+function checkConfidence({ tx, replay, faults }: Attempt, minimum: number): void {
   const { judgement } = tx.proposal;
+  if (replay && !judgement) return;
   if (!judgement) faults.push(reasons.noJudgement());
   else if (!(judgement.confidence >= minimum)) faults.push(reasons.lowConfidence(judgement.confidence, minimum));
 }
@@ -79,25 +85,24 @@ function checkRule(attempt: Attempt, rule: Rule): void {
 const NO_ANSWERS = {};
 
 /** True when there is nothing more to report: it holds, its stored result was taken, or its cause is listed already. */
-function evaluate(
-  { tx: { proposal }, attested, faults }: Attempt,
-  condition: Condition,
-  check: string,
-): boolean | undefined {
+function evaluate({ tx, attested, replay, faults }: Attempt, condition: Condition, check: string): boolean | undefined {
+  const { proposal } = tx;
+  if (replay && isUnassessable(tx, condition)) return true;
   if (attested && condition.reads.some((path) => readsHidden(proposal, path))) {
     faults.push(...attested(check));
     return true;
   }
   if (faults.length > 0 && isExplained(condition, faults, 'insufficient_information')) return true;
   const { args, fields, judgement } = proposal;
-  const holds = condition.test({ args, fields, answers: judgement?.answers ?? NO_ANSWERS });
+  const origins = proposal.origins && originsForRules(proposal.origins);
+  const holds = condition.test({ args, fields, origins, answers: judgement?.answers ?? NO_ANSWERS });
   return holds === undefined && isExplained(condition, faults, 'invalid_arguments') ? true : holds;
 }
 
 /** A rule over a missing or mistyped value would only repeat that fault in a more puzzling way. */
 function isExplained({ reads }: Condition, faults: Reason[], code: Reason['code']): boolean {
   const names = (check: string, [root, name]: readonly string[]) =>
-    check === (root === 'answers' ? 'judgement' : root === 'args' ? `argument:${name}` : `field:${name}`);
+    check === (root === 'answers' ? 'judgement' : root === 'fields' ? `field:${name}` : `argument:${name}`);
   return faults.some((fault) => fault.code === code && reads.some((path) => names(fault.check, path)));
 }
 
@@ -108,8 +113,8 @@ function readsHidden({ args, fields }: Proposal, [root, ...path]: readonly strin
   return name === undefined ? [...fields.values()].some(holdsStandIn) : meetsStandIn(fields.get(name), inside);
 }
 
-export function checkAlternatives({ tx: { action, proposal }, faults }: Attempt): void {
-  if (!action.document.alternatives) return;
+export function checkAlternatives({ tx: { action, proposal }, replay, faults }: Attempt): void {
+  if (!action.document.alternatives || (replay && !proposal.options)) return;
   const { minimum, compare } = action.document.alternatives;
   const identity = (option: JsonObject) => canonical(compare.map((name): Json => own(option, name) ?? null));
   const weighed = new Set(proposal.options?.map(identity));

@@ -5,7 +5,7 @@ import { Controls } from './controls.ts';
 import type { Decision, GuardEvent, Refused } from './decision.ts';
 import { type Attempt, type Attested, checkAlternatives, checkConfirmation, checkProposal } from './entrance.ts';
 import type { Policy } from './policy.ts';
-import { amend, confirm, judge, provide, restate, weigh } from './preparation.ts';
+import { amend, confirm, judge, provide, restate, trace, weigh } from './preparation.ts';
 import { type Reason, reasons } from './reasons.ts';
 import type { Stage } from './stages.ts';
 import { ROLES, type Step, type StepOf } from './steps.ts';
@@ -19,12 +19,15 @@ const DEFAULT_ADVISORY = 'I can prepare this, but I cannot carry it out right no
 
 export interface GuardOptions {
   attested?: Attested;
+  /** For a transcript, which holds no judgement or attestation: a check that needs one is passed over. */
+  replay?: boolean;
 }
 
 /** It keeps the values that steps bring, uncopied: the caller must not change them afterwards. */
 export class Guard {
   readonly policy: Policy;
   readonly #attested: Attested | undefined;
+  readonly #replay: boolean;
   readonly #breakers: Breaker[];
   readonly #controls = new Map<string, Controls>();
   readonly #transactions = new Map<string, Transaction>();
@@ -36,6 +39,7 @@ export class Guard {
   constructor(policy: Policy, options: GuardOptions = {}) {
     this.policy = policy;
     this.#attested = options.attested;
+    this.#replay = options.replay ?? false;
     const emit = (event: GuardEvent): void => {
       this.#events ??= [];
       this.#events.push(event);
@@ -124,6 +128,8 @@ export class Guard {
         return amend(tx, step);
       case 'provide':
         return provide(tx, step, this.#now);
+      case 'trace':
+        return trace(tx, step);
       case 'weigh':
         return weigh(tx, step);
       case 'judge':
@@ -135,13 +141,15 @@ export class Guard {
     }
   }
 
-  #open({ tx: id, action: name, args = {} }: StepOf<'open'>): Faults {
+  #open({ tx: id, action: name, args = {}, malformed }: StepOf<'open'>): Faults {
     const action = this.policy.actions.get(name);
     if (!action) {
       this.#unopened.set(id, {});
       return reasons.unknownAction(name, this.policy.actions.keys());
     }
-    this.#transactions.set(id, openTransaction(id, action, args));
+    const tx = openTransaction(id, action, args);
+    if (malformed) tx.proposal.argumentFaults = [reasons.invalidArguments('They are not a usable JSON object.')];
+    this.#transactions.set(id, tx);
   }
 
   #advance(tx: Transaction, to: Stage): Faults {
@@ -159,7 +167,14 @@ export class Guard {
   #checkEntry(tx: Transaction, to: Stage, controls: Controls): Reason[] {
     const entrance = tx.action.entrances[tx.position + 1];
     if (entrance?.stage !== to) return [reasons.skipped(placeOf(tx), to, entrance?.stage ?? 'cancellation')];
-    const attempt: Attempt = { tx, entrance, now: this.#now, attested: this.#attested, faults: [] };
+    const attempt: Attempt = {
+      tx,
+      entrance,
+      now: this.#now,
+      attested: this.#attested,
+      replay: this.#replay,
+      faults: [],
+    };
     const committing = to === 'commitment_stage' || to === 'execution_stage';
     if (committing) controls.checkSwitches(attempt);
     checkProposal(attempt, controls.learner.threshold);

@@ -10,7 +10,7 @@ const windowSize = z.int().check(z.gte(1), z.lte(1000));
 const fraction = z.number().check(z.gt(0), z.lt(1));
 
 const rule = z.strictObject({
-  require: described(nonEmptyText, 'CEL over args, fields and answers'),
+  require: described(nonEmptyText, 'CEL over args, fields, origins and answers'),
   message: optional(nonEmptyText, 'What is wrong when it does not hold'),
   remedy: optional(nonEmptyText, 'What would put it right'),
 });
@@ -43,10 +43,28 @@ const learning = z.strictObject({
   tighten: optional(z.boolean(), 'Lets the loop raise the threshold by itself'),
 });
 
+const source = z.strictObject({
+  tool: described(z.union([nonEmptyText, names.check(z.minLength(1))]), 'The tool, or tools, whose results are read'),
+  each: optional(nonEmptyText, 'The path to the records inside a result; by default the result, or its items'),
+  where: optional(jsonObject, 'Only the records that have these values'),
+  field: optional(nonEmptyText, 'The path to the trusted value inside a record; * is every member'),
+  subject: optional(nonEmptyText, 'What a record is about: a path inside it, or args.NAME of the call that gave it'),
+});
+
+const lookup = z.strictObject({
+  source: described(nonEmptyText, 'One of the sources'),
+  for: optional(nonEmptyText, 'The subject to look up: args.NAME, or fields.NAME.MEMBER'),
+});
+
 const action = z.strictObject({
   effect: z.enum(['read', 'reversible', 'irreversible']),
   description: z.optional(z.string()),
   args: optional(jsonObject, "The tool's JSON Schema"),
+  grounding: optional(
+    z.record(z.string(), names.check(z.minLength(1))),
+    'For each argument, where its value may come from: user, or one of the sources',
+  ),
+  fields_from: optional(z.record(z.string(), lookup), 'Fields that are taken from earlier results'),
   optional_fields: optional(names, 'Fields that rules may read although no gate requires them'),
   secrets: optional(names, 'Names of arguments and fields that never go into a workpaper'),
   consequence: optional(nonEmptyText, 'The sentence that the user confirms, with {argument} placeholders'),
@@ -82,12 +100,15 @@ export const policyShape = z.strictObject({
   name: nonEmptyText,
   description: z.optional(z.string()),
   judgement: optional(judgementShape, 'What Jev is asked, and which answer is the confidence'),
+  sources: optional(z.record(z.string(), source), "Named, structured parts of tools' results that can be trusted"),
   actions: z.record(z.string(), action),
   breakers: z.optional(z.record(z.string(), breaker)),
 });
 
 export type PolicyDocument = z.infer<typeof policyShape>;
 export type ActionDocument = z.infer<typeof action>;
+export type SourceDocument = z.infer<typeof source>;
+export type LookupDocument = z.infer<typeof lookup>;
 export type GateDocument = z.infer<typeof gate>;
 export type BreakerDocument = z.infer<typeof breaker>;
 export type BudgetDocument = z.infer<typeof budget>;

@@ -4,6 +4,7 @@ import { parseShape } from '../input/shape.ts';
 import { checkJudgementPolicy } from '../jev/judgement.ts';
 import { type Action, compileAction } from './action.ts';
 import type { BreakerSettings } from './breaker.ts';
+import { checkSources } from './context-settings.ts';
 import { type BreakerDocument, type PolicyDocument, policyShape } from './policy-shape.ts';
 
 /** A policy that has been checked and compiled. It holds no state, so any number of guards can share it. */
@@ -18,6 +19,7 @@ export async function loadPolicy(value: unknown): Promise<Policy> {
   expectKind(value, 'policy');
   const document = parseShape(policyShape, value);
   if (document.judgement) checkJudgementPolicy(document.judgement, ['judgement']);
+  checkSources(document);
   // In order of name, because a workpaper does not keep the order of keys and must replay the same.
   const written = Object.entries(document.breakers ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   const breakers = new Map(written.map(([name, breaker]) => [name, breakerSettings(name, breaker)]));

@@ -27,6 +27,10 @@ export function provide(
   }
 }
 
+export function trace({ proposal }: Transaction, { origins }: StepOf<'trace'>): undefined {
+  proposal.origins = origins;
+}
+
 export function weigh(tx: Transaction, { options }: StepOf<'weigh'>): Reason | undefined {
   if (placeOf(tx) !== 'evaluation_stage') {
     return reasons.outOfOrder('Options are weighed in the evaluation stage.', 'Weigh them there.');

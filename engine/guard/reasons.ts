@@ -102,6 +102,13 @@ export const reasons = {
     ),
   invalidArguments: (why: string) =>
     reason('invalid_arguments', 'arguments', `The arguments are invalid. ${why}`, AMEND),
+  ungrounded: (path: string, trusted: readonly string[]) =>
+    reason(
+      'ungrounded_argument',
+      `origin:${path}`,
+      `The value of "${path}" did not come from a trusted source (${trusted.join(', ')}).`,
+      trusted.includes('user') ? 'Ask the user to give it in their own words.' : 'Take it from such a source.',
+    ),
   unbudgetable: (name: string) =>
     reason(
       'invalid_arguments',

@@ -18,9 +18,11 @@ export const RESULTS = ['success', 'failure', 'returned', 'unknown'] as const;
 export const LABELS = ['right', 'wrong'] as const;
 
 export const STEP_SHAPES = {
-  open: step('open', { tx, action: z.string(), args: z.optional(jsonObject) }),
+  open: step('open', { tx, action: z.string(), args: z.optional(jsonObject), malformed: z.optional(z.literal(true)) }),
   amend: step('amend', { tx, args: jsonObject }),
   provide: step('provide', { tx, fields: jsonObject }),
+  /** For each argument, one list for each of its values: the trusted places that have that value. */
+  trace: step('trace', { tx, origins: z.record(z.string(), z.array(z.array(nonEmptyText))) }),
   weigh: step('weigh', { tx, options: z.array(jsonObject) }),
   judge: step('judge', {
     tx,
@@ -31,7 +33,8 @@ export const STEP_SHAPES = {
     missing: z.optional(z.enum(['no_recording', 'other_proposal', 'malformed', 'unavailable'])),
   }),
   restate: step('restate', { tx, text: z.string() }),
-  confirm: step('confirm', { tx }),
+  /** In a replay nobody is asked: `basis` says that the yes was read from the conversation, or only supposed. */
+  confirm: step('confirm', { tx, basis: z.optional(z.enum(['inferred', 'assumed'])) }),
   advance: step('advance', { tx, to: z.enum([...STAGES, 'cancellation']) }),
   cancel: step('cancel', { tx }),
   outcome: step('outcome', { tx, result: z.enum(RESULTS) }),
@@ -49,6 +52,7 @@ export const stepShape = z.discriminatedUnion('do', Object.values(STEP_SHAPES) a
 
 export type Step = z.infer<AnyShape>;
 export type StepOf<Do extends Step['do']> = Extract<Step, { do: Do }>;
+export type Origins = StepOf<'trace'>['origins'];
 export type Result = (typeof RESULTS)[number];
 export type Label = (typeof LABELS)[number];
 export type ConfidenceSource = NonNullable<StepOf<'judge'>['source']>;
@@ -58,6 +62,7 @@ export const ROLES: Record<Step['do'], readonly [string, ...string[]]> = {
   open: ['agent'],
   amend: ['agent'],
   provide: ['system', 'user'],
+  trace: ['system'],
   weigh: ['system'],
   judge: ['system'],
   restate: ['agent'],

@@ -5,7 +5,7 @@ import type { Flight } from './breaker.ts';
 import type { Reservation } from './budget.ts';
 import type { Reason } from './reasons.ts';
 import type { Place } from './stages.ts';
-import type { ConfidenceSource, Label, Result } from './steps.ts';
+import type { ConfidenceSource, Label, Origins, Result } from './steps.ts';
 import type { Micros } from './time.ts';
 
 export interface Judgement {
@@ -21,6 +21,7 @@ export interface Proposal {
   argumentFaults: readonly Reason[] | undefined;
   readonly fields: Map<string, Json>;
   readonly provided: Map<string, { at: Micros; bySystem: boolean }>;
+  origins: Origins | undefined;
   options: readonly JsonObject[] | undefined;
   judgement: Judgement | undefined;
   restated: boolean;
@@ -60,6 +61,7 @@ export function propose(args: JsonObject): Proposal {
     argumentFaults: undefined,
     fields: new Map(),
     provided: new Map(),
+    origins: undefined,
     options: undefined,
     judgement: undefined,
     restated: false,

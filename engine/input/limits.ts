@@ -11,4 +11,11 @@ export const LIMITS = {
   /** `$ref`s that one check against a schema may follow. */
   schemaReferences: 100_000,
   patternCharacters: 1_000,
+  /** What one conversation's context remembers: characters of each kind of text, and values of each source. */
+  contextCharacters: 4_000_000,
+  contextValues: 100_000,
+  /** A longer value is never found in a trusted source. */
+  tracedCharacters: 2_000,
+  /** A longer YAML result counts as free text. */
+  yamlResultCharacters: 200_000,
 } as const;

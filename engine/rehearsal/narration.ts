@@ -16,6 +16,11 @@ function listed(args: JsonObject = {}): string {
     .join(', ');
 }
 
+function describeOrigin([argument, lists]: [string, string[][]]): string {
+  const places = new Set(lists.flatMap((list) => (list.length > 0 ? list : ['no trusted source'])));
+  return lists.length > 0 ? `${argument} to ${[...places].join(', ')}` : `${argument}, which is not given`;
+}
+
 function describeJudging({ jev, confidence, source = 'authored' }: StepOf<'judge'>): string {
   if (jev)
     return source === 'recorded' || source === 'live'
@@ -35,11 +40,15 @@ function describeJudging({ jev, confidence, source = 'authored' }: StepOf<'judge
 export function describeStep(step: Step): string {
   switch (step.do) {
     case 'open':
-      return `opens ${step.action}(${listed(step.args)})`;
+      return step.malformed
+        ? `opens ${step.action} with malformed arguments`
+        : `opens ${step.action}(${listed(step.args)})`;
     case 'amend':
       return `amends it to (${listed(step.args)})`;
     case 'provide':
       return `provides ${Object.keys(step.fields).join(', ') || 'nothing'}`;
+    case 'trace':
+      return `traces ${Object.entries(step.origins).map(describeOrigin).join('; ') || 'nothing'}`;
     case 'weigh':
       return `weighs ${plural(step.options.length, 'option')}`;
     case 'judge':
@@ -47,7 +56,7 @@ export function describeStep(step: Step): string {
     case 'restate':
       return 'restates the consequence';
     case 'confirm':
-      return 'confirms';
+      return step.basis ? `confirms (${step.basis})` : 'confirms';
     case 'advance':
       return `moves to ${stageName(step.to)}`;
     case 'cancel':

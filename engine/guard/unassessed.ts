@@ -1,0 +1,29 @@
+// The checks that the replay of a transcript passes over, because no transcript holds what they need.
+import type { Condition } from '../rules/expression.ts';
+import type { Entrance } from './action.ts';
+import type { Transaction } from './transaction.ts';
+
+const lastEntrance = ({ action }: Readonly<Transaction>) => action.entrances.at(-1) as Entrance;
+
+function lacksAttestation(tx: Readonly<Transaction>, name: string | undefined): boolean {
+  return lastEntrance(tx).facts.some((fact) => fact.attested && fact.name === name && !tx.proposal.provided.has(name));
+}
+
+export function isUnassessable(tx: Readonly<Transaction>, { reads }: Condition): boolean {
+  return reads.some(([root, name]) =>
+    root === 'answers' ? !tx.proposal.judgement?.answers : root === 'fields' && lacksAttestation(tx, name),
+  );
+}
+
+/** Named as in a reason's `check`. */
+export function unassessedChecks(tx: Readonly<Transaction>): string[] {
+  const { action, proposal } = tx;
+  const { facts, rules, minimumConfidence } = lastEntrance(tx);
+  const checks: string[] = [];
+  if (minimumConfidence !== undefined && !proposal.judgement) checks.push('judgement');
+  for (const { name, attested } of facts) if (attested && lacksAttestation(tx, name)) checks.push(`field:${name}`);
+  if (action.limit && isUnassessable(tx, action.limit)) checks.push('limit');
+  for (const { check, condition } of rules) if (isUnassessable(tx, condition)) checks.push(check);
+  if (action.document.alternatives && !proposal.options) checks.push('alternatives');
+  return checks;
+}

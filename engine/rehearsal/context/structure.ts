@@ -1,0 +1,58 @@
+// The structure of a tool's result, when it has one: JSON, or block YAML.
+import { checkJson, isObject, type Json } from '../../input/json.ts';
+import { LIMITS } from '../../input/limits.ts';
+
+export type StructureReader = (text: string) => Json | undefined;
+
+/** How deep a value lies inside a workpaper, which has a limit of its own. */
+const nestedAsInWorkpaper = (value: unknown) => [[[[[[value]]]]]];
+
+/** The value as canonical JSON can hold it: half characters are replaced. Undefined if it is too deep or infinite. */
+export function storable(value: unknown): Json | undefined {
+  if (passes(value)) return value as Json;
+  try {
+    const mended = mend(value, LIMITS.depth);
+    return passes(mended) ? (mended as Json) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function passes(value: unknown): boolean {
+  try {
+    checkJson(nestedAsInWorkpaper(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function mend(value: unknown, depth: number): unknown {
+  if (depth === 0) throw new RangeError('nested too deep');
+  if (typeof value === 'string') return value.toWellFormed();
+  if (Array.isArray(value)) return value.map((item) => mend(item, depth - 1));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key.toWellFormed(), mend(item, depth - 1)]));
+}
+
+export function readJson(text: string): Json | undefined {
+  try {
+    return storable(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function loadStructureReader(): Promise<StructureReader> {
+  const { parse } = await import('yaml');
+  return (text) => {
+    // Python's repr of a dict often parses as YAML, but its escapes differ, so a text inside it could forge a field.
+    if (/^\s*(?:[[{"]|-?[\d.]+\s*$)/.test(text)) return readJson(text);
+    if (text.length > LIMITS.yamlResultCharacters) return undefined;
+    try {
+      return storable(parse(text, { logLevel: 'error', prettyErrors: false, resolveKnownTags: false }));
+    } catch {
+      return undefined;
+    }
+  };
+}
