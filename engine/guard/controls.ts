@@ -74,12 +74,9 @@ export class Controls {
   }
 
   settle(tx: Transaction, result: Result, now: Micros): Reason | undefined {
-    const { execution } = tx;
-    if (tx.cancelled) return reasons.closed('cancelled');
-    if (!execution)
-      return reasons.outOfOrder('There is no outcome before execution.', 'Report it once the action has run.');
-    const refusal = refuseResult(execution, result);
+    const refusal = refuseOutcome(tx, result);
     if (refusal) return refusal;
+    const execution = tx.execution as Execution;
 
     if (result === 'unknown' || execution.result === 'unknown') this.#markUnsettled(tx, result === 'unknown');
     if (execution.flight) this.#breaker?.land(execution.flight, result !== 'success', now);
@@ -130,7 +127,11 @@ export class Controls {
   }
 }
 
-function refuseResult({ result: earlier }: Execution, result: Result): Reason | undefined {
+export function refuseOutcome({ cancelled, execution }: Transaction, result: Result): Reason | undefined {
+  if (cancelled) return reasons.closed('cancelled');
+  if (!execution)
+    return reasons.outOfOrder('There is no outcome before execution.', 'Report it once the action has run.');
+  const earlier = execution.result;
   if (earlier === 'success' && result === 'returned') return undefined;
   if (earlier !== undefined && (earlier !== 'unknown' || result === 'unknown'))
     return reasons.closed(`recorded as ${earlier}`);

@@ -55,6 +55,11 @@ export class Guard {
     return this.#transactions.get(id);
   }
 
+  /** The refusal that a label for `id` would apply to. */
+  refusal(id: string): Readonly<Refusal> | undefined {
+    return this.#transactions.get(id)?.refusal ?? this.#unopened.get(id);
+  }
+
   controls(action: string): Pick<Controls, 'status' | 'learner' | 'drift'> | undefined {
     return this.#controls.get(action);
   }

@@ -9,6 +9,8 @@ import { columns, printLines } from './terminal.ts';
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: Command }>]> = {
   rehearse: ['Replay a scenario through the guard', () => import('./commands/rehearse.ts')],
   verify: ['Check a workpaper, and run it again', () => import('./commands/verify.ts')],
+  report: ['Show the KPIs of a run, or why a transaction was refused', () => import('./commands/report.ts')],
+  import: ['Add outcomes and labels from CSV or JSON Lines', () => import('./commands/import.ts')],
   keygen: ['Make an Ed25519 key pair for signing workpapers', () => import('./commands/keygen.ts')],
 };
 

@@ -22,9 +22,9 @@ function candidates({ cells }: Tally): Candidate[] {
     const errors = total(cells.slice(i), 'bad') + total(cells.slice(i), 'unlabelled');
     return { threshold, samples: total(cells.slice(i), 'good') + errors, errors };
   });
-  // Below the lowest confidence ever seen, a lower threshold rests on nothing.
+  // Outside the range of confidences ever seen, a threshold rests on nothing.
   const lowest = all.findLastIndex(({ samples }) => samples === all[0]?.samples);
-  return all.slice(lowest);
+  return all.slice(lowest).filter(({ samples }, i) => samples > 0 || i === 0);
 }
 
 function passes(errors: number, samples: number, bound: Bound, share: number): boolean {

@@ -1,0 +1,65 @@
+// Jev's recorded answers to "are these the same party?", with the data set's labels as the outcomes.
+import { type Calibration, calibrationOf } from '../../guard/loop/calibration.ts';
+import type { Tally } from '../../guard/loop/tally.ts';
+import { type Bound, type Recommendation, recommend } from '../../guard/loop/threshold.ts';
+import type { Policy } from '../../guard/policy.ts';
+import type { RecordedCall, Recording } from '../../jev/recording.ts';
+import { fromRecording } from '../judge.ts';
+import { Run } from '../run.ts';
+import { walk } from '../walk.ts';
+import { shuffled } from './random.ts';
+
+const ACTION = 'merge_records';
+
+export interface Match {
+  id: string;
+  confidence: number;
+  same: boolean;
+  /** As it stood once this outcome was in. */
+  calibration: Calibration;
+}
+
+export interface CalibrationStory {
+  run: Run;
+  /** In the order of arrival. The first `half` choose the threshold, and the rest judge it. */
+  matches: Match[];
+  half: number;
+  bound: Bound;
+  chosen: Recommendation;
+  /** What the chosen threshold lets through of the half that it has not seen. */
+  heldOut?: { total: number; passed: number; errors: number };
+}
+
+/** The policy lets every pair through, so that each has an outcome. The rows come in blocks by label, hence the shuffle. */
+export function playCalibration(policy: Policy, recording: Recording, seed = 1, asked?: Bound): CalibrationStory {
+  const run = new Run('Calibration on recorded entity matches', policy);
+  const tally = run.guard.controls(ACTION)?.learner.tally as Tally;
+  const bound = asked ?? (policy.actions.get(ACTION)?.document.learning as Bound);
+  const calls = shuffled(recording.calls, seed);
+  const half = Math.floor(calls.length / 2);
+
+  const play = (call: RecordedCall): Match => {
+    const tx = call.id;
+    const same = call.labels?.same_entity === true;
+    run.take({ do: 'open', tx, ...call.proposal });
+    run.take({ do: 'judge', tx, ...fromRecording(call, run.guard.transaction(tx)) });
+    walk(run, tx);
+    run.take({ do: 'outcome', tx, result: same ? 'success' : 'failure' });
+    const confidence = run.guard.transaction(tx)?.proposal.judgement?.confidence as number;
+    return { id: tx, confidence, same, calibration: calibrationOf(tally) as Calibration };
+  };
+
+  const first = calls.slice(0, half).map(play);
+  const chosen = recommend(tally, bound);
+  const second = calls.slice(half).map(play);
+  const passed = second.filter(({ confidence }) => confidence >= chosen.threshold);
+  const judged = { total: second.length, passed: passed.length, errors: passed.filter(({ same }) => !same).length };
+  return {
+    run,
+    matches: [...first, ...second],
+    half,
+    bound,
+    chosen,
+    heldOut: chosen.status === 'certified' ? judged : undefined,
+  };
+}

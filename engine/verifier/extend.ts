@@ -1,0 +1,38 @@
+// Adds outcomes and labels to a workpaper, as new entries after the old ones.
+import { type Entry, storedForm } from '../guard/decision.ts';
+import { mistake } from '../input/error.ts';
+import { Summary } from '../rehearsal/evidence.ts';
+import { type ImportResult, importRows } from '../rehearsal/outcomes/import.ts';
+import type { Row } from '../rehearsal/outcomes/rows.ts';
+import type { Run } from '../rehearsal/run.ts';
+import { append, type Link } from '../workpaper/chain.ts';
+import type { PrivateKey } from '../workpaper/keys.ts';
+import { sealWorkpaper, type Workpaper } from '../workpaper/workpaper.ts';
+import { headline, verify } from './verify.ts';
+
+export interface Extended extends ImportResult {
+  run: Run;
+  /** The old signature cannot cover new entries: without a key the result is unsigned, unless nothing was added. */
+  seal(key?: PrivateKey): Promise<Workpaper>;
+}
+
+export async function extendWorkpaper(paper: Workpaper, rows: readonly Row[]): Promise<Extended> {
+  if (paper.kind !== 'rehearsal' && paper.kind !== 'journal') {
+    throw mistake([], `outcomes belong to a rehearsal or a live run, and this is a workpaper of kind "${paper.kind}"`);
+  }
+  const verification = await verify(paper, { keepRun: true });
+  const { run, findings } = verification;
+  // A new seal over a changed file would make the change look original.
+  if (!run || findings.length > 0)
+    throw mistake([], `nothing is added to a workpaper that is ${headline(verification)}`);
+  const entries = [...paper.entries] as Link<Entry>[];
+  const result = importRows(rows, run.guard, (step) => append(entries, { decision: storedForm(run.take(step)), step }));
+
+  async function seal(key?: PrivateKey): Promise<Workpaper> {
+    if (result.recorded === 0 && !key) return paper;
+    const summary = new Summary();
+    for (const { entry } of entries) summary.add(entry);
+    return sealWorkpaper({ kind: paper.kind, inputs: paper.inputs, entries, summary: summary.toJSON() }, key);
+  }
+  return { ...result, run, seal };
+}
