@@ -1,0 +1,65 @@
+// Seeded mutations of good files: a reader gives a result or an InputError, and no changed workpaper verifies.
+import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readDocument } from '../../engine/input/document.ts';
+import { InputError } from '../../engine/input/error.ts';
+import { bundled } from '../../engine/node/shelf.ts';
+import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
+import { readRows } from '../../engine/rehearsal/outcomes/rows.ts';
+import { rehearse } from '../../engine/rehearsal/rehearse.ts';
+import { loadScenario } from '../../engine/rehearsal/scenario.ts';
+import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
+import { canonical } from '../../engine/workpaper/canonical.ts';
+import { generateKeyPair, readPrivateKey } from '../../engine/workpaper/keys.ts';
+import { workpaperText } from '../../engine/workpaper/workpaper.ts';
+import { mutatedText, mutatedValue } from '../mutations.js';
+import { bundledPolicy, shelf } from '../support.js';
+
+const RUNS = Number(process.env.FUZZ_RUNS ?? 400);
+
+/** Undefined for input that was refused in good order. Any other error fails the test. */
+const orRefusal = (promise) =>
+  promise.catch((error) => (error instanceof InputError ? undefined : Promise.reject(error)));
+const holds = (inputs, check) =>
+  fc.assert(fc.asyncProperty(inputs, check), { seed: 8, numRuns: RUNS, endOnFailure: true });
+
+const yaml = readFileSync(bundled('scenarios', 'send-to-john.yaml'), 'utf8');
+const written = await readDocument({ name: 'run.yaml', text: yaml }, (value) => value);
+const scenario = { ...written, policy: (await bundledPolicy('payments')).document };
+const { privatePem } = await generateKeyPair();
+const key = await readPrivateKey({ name: 'key', text: privatePem });
+const paper = workpaperText(await workpaperOf((await rehearse(await loadScenario(scenario, shelf), shelf)).run, key));
+
+test('a scenario that loads also runs, and leaves a workpaper that verifies', async () => {
+  const sources = fc.oneof(
+    mutatedText(yaml).map((text) => ({ name: 'run.yaml', text })),
+    { weight: 3, arbitrary: mutatedValue(scenario).map((text) => ({ name: 'run.json', text })) },
+  );
+  await holds(sources, async (source) => {
+    const loaded = await orRefusal(readDocument(source, (value) => loadScenario(value, shelf)));
+    if (!loaded) return;
+    const text = workpaperText(await workpaperOf((await rehearse(loaded, shelf)).run));
+    expect((await verify(await readWorkpaper({ name: 'paper.json', text }))).findings).toEqual([]);
+  });
+});
+
+test('no changed workpaper verifies', async () => {
+  const original = canonical(JSON.parse(paper));
+  await holds(fc.oneof(mutatedText(paper), mutatedValue(JSON.parse(paper))), async (text) => {
+    const read = await orRefusal(readWorkpaper({ name: 'paper.json', text }));
+    if (read) expect((await verify(read, { keepRun: true })).intact).toBe(canonical(read) === original);
+  });
+});
+
+test('keys and rows of outcomes are read or refused', async () => {
+  await holds(mutatedText(privatePem), async (text) => {
+    const read = await orRefusal(readPrivateKey({ name: 'key', text }));
+    if (read) expect(read.publicKey.id).toHaveLength(64);
+  });
+  const rows = ['tx;result;label\n"a";success;\nb;;right\n', '{"tx":"a","result":"success"}\n{"tx":2,"label":"wrong"}'];
+  await holds(fc.oneof(...rows.map(mutatedText)), async (text) => {
+    const read = await orRefusal((async () => readRows({ name: 'rows', text }))());
+    for (const row of read ?? []) expect(row.cause ?? row.step.tx).toBeTruthy();
+  });
+});
