@@ -1,6 +1,7 @@
 /** What the pages may ask of the engine: each area is a module of functions, loaded when it is first called. */
 export const AREAS = {
   files: () => import('./areas/files.ts'),
+  runs: () => import('./areas/runs.ts'),
 };
 
 export type Areas = { [Name in keyof typeof AREAS]: Awaited<ReturnType<(typeof AREAS)[Name]>> };

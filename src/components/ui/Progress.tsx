@@ -1,3 +1,4 @@
+import { useEffect, useState } from 'preact/hooks';
 import { formatNumber } from '../../site/format.ts';
 import type { Task } from '../../worker/use-task.ts';
 import './Progress.css';
@@ -8,9 +9,18 @@ interface Props {
   label: string;
 }
 
+/** Work that is over sooner shows nothing, so that a page does not flicker at each keystroke. */
+const PATIENCE_MS = 250;
+
 export function Progress({ task, label }: Props) {
   const { running, progress, cancelled, cancel } = task;
-  if (!running)
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(() => setSlow(running), running ? PATIENCE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [running]);
+
+  if (!running || !slow)
     return cancelled ? (
       <p class="note" role="status">
         Cancelled.
