@@ -18,4 +18,18 @@ export const LIMITS = {
   tracedCharacters: 2_000,
   /** A longer YAML result counts as free text. */
   yamlResultCharacters: 200_000,
+  /** Probes, port members, controls, or answers of one member. */
+  contractItems: 1_000,
+  candidateFiles: 20_000,
+  /** Of all the modules that a candidate's entry imports. */
+  sourceCharacters: 2_000_000,
+  /** Invocations in one probe. */
+  probeSteps: 1_200,
+  sandboxBytes: 67_108_864,
+  /** For one invocation; a tick is 10,000 calls or turns of a loop. */
+  sandboxTicks: 500,
+  /** Calls to ports in one invocation. */
+  sandboxCalls: 1_000,
+  /** For one batch of probes, which as a rule takes well under a second. */
+  sandboxSeconds: 20,
 } as const;

@@ -37,10 +37,14 @@ export function fileFailure(path: string, verb: string, error: unknown): InputEr
 }
 
 export function readSource(path: string): Source {
+  return decodeSource(path, readBytes(path));
+}
+
+export function readBytes(path: string): Uint8Array {
   try {
     checkSize(path, statSync(path).size);
     inputs.add(identity(path) as string);
-    return decodeSource(path, readFileSync(path));
+    return readFileSync(path);
   } catch (error) {
     throw fileFailure(path, 'read', error);
   }
@@ -70,4 +74,8 @@ export function writeOutput(path: string, text: string | Iterable<string>, optio
   } catch (error) {
     throw fileFailure(path, 'written', error);
   }
+}
+
+export function writeJson(path: string, value: unknown): void {
+  writeOutput(path, `${JSON.stringify(value, null, 2)}\n`);
 }

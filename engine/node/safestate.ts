@@ -11,6 +11,10 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: 
   verify: ['Check a workpaper, and run it again', () => import('./commands/verify.ts')],
   report: ['Show the KPIs of a run, or why a transaction was refused', () => import('./commands/report.ts')],
   import: ['Add outcomes and labels from CSV or JSON Lines', () => import('./commands/import.ts')],
+  admit: ['Check that a code change keeps the controls of a contract', () => import('./commands/admit.ts')],
+  grant: ['Sign who may make a change, for the gate', () => import('./commands/grant.ts')],
+  observe: ["Sign the traces of a candidate's declared probes", () => import('./commands/observe.ts')],
+  deployable: ['Ask whether a record is a trusted ALLOW for these files', () => import('./commands/deployable.ts')],
   keygen: ['Make an Ed25519 key pair for signing workpapers', () => import('./commands/keygen.ts')],
 };
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { contractShape } from '../gate/contract.ts';
 import { policyShape } from '../guard/policy-shape.ts';
 import { recordingShape } from '../jev/recording.ts';
 import { scenarioShape } from './scenario.ts';
@@ -7,6 +8,7 @@ const FORMATS: Record<string, z.ZodMiniType> = {
   policy: policyShape,
   scenario: scenarioShape,
   recording: recordingShape,
+  contract: contractShape,
 };
 
 /** The formats that people write by hand, as JSON Schemas for their editors, by name. */

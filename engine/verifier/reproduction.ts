@@ -1,3 +1,4 @@
+import type { Report } from '../gate/report.ts';
 import type { JsonObject } from '../input/json.ts';
 import type { Recordings } from '../jev/recording.ts';
 import type { Run } from '../rehearsal/run.ts';
@@ -36,6 +37,7 @@ export interface Reproduction {
   attested?: AttestedCheck[];
   judgements?: Provenance[];
   run?: Run;
+  admission?: Report;
 }
 
 /** Runs one kind of workpaper again. An InputError from it becomes a finding. */

@@ -13,6 +13,7 @@ import type { Reproducer, Reproduction, VerifyOptions } from './reproduction.ts'
 const REPRODUCERS: Record<string, () => Promise<Reproducer>> = {
   rehearsal: async () => reproduceGuardRun,
   journal: async () => reproduceGuardRun,
+  admission: async () => (await import('./admission.ts')).reproduceAdmission,
 };
 
 export type Signer = 'trusted' | 'unknown' | 'none';

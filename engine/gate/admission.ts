@@ -1,0 +1,72 @@
+// The gate: do the protected controls still run before the protected effects?
+import { type Assessment, assess } from './assess.ts';
+import { buildDigest, type Candidate } from './candidate.ts';
+import type { Contract } from './contract.ts';
+import type { Probe } from './probe.ts';
+import { type Decision, decide, type Reason, ranked } from './reasons.ts';
+import { Sandbox } from './sandbox/sandbox.ts';
+import { checkPortFiles } from './source/port-files.ts';
+import { buildProgram } from './source/program.ts';
+import { type Authority, checkEvidence, checkGrant } from './trust/authority.ts';
+
+export interface Submission {
+  candidate: Candidate;
+  contract: Contract;
+  /** The digests of the files before the change. Needed only if a port is a file. */
+  baseline?: Candidate['files'];
+  /** Without it, this is a local check of the controls alone. */
+  authority?: Authority;
+}
+
+export interface Admission extends Assessment {
+  submission: Submission;
+  decision: Decision;
+  /** Only an ALLOW for which authority was checked. */
+  deployable: boolean;
+  probes: readonly Probe[];
+  /** How many probes the search ran to find those. */
+  searched: number;
+  /** The files whose text the decision rests on. */
+  read: string[];
+}
+
+export interface AdmitOptions {
+  /** Run these, from a workpaper, and do not search. */
+  probes?: readonly Probe[];
+  progress?(probesRun: number): void;
+}
+
+export async function admit(submission: Submission, options: AdmitOptions = {}): Promise<Admission> {
+  const { candidate, contract, baseline, authority } = submission;
+  const about = { candidate: buildDigest(candidate), contract: contract.digest };
+  const program = await buildProgram(candidate, contract);
+  const portFiles = await checkPortFiles(candidate, contract, baseline);
+  // Opened afresh for each stage, since a candidate that hangs takes the machine with it.
+  const open = () => (program.faults.length === 0 ? Sandbox.open(program, contract) : undefined);
+  const reasons: Reason[] = [...portFiles.reasons, ...program.faults];
+
+  if (authority) {
+    reasons.push(...(await checkGrant(authority, about)));
+    reasons.push(...(await checkEvidence(authority, about, contract, authority.evidence && (await open()))));
+  }
+
+  let found = { probes: options.probes ?? [], runs: 0 };
+  const search = options.probes ? undefined : (await import('./search/search.ts')).search;
+  let sandbox = await open();
+  if (sandbox && search) found = search(sandbox, options.progress);
+  if (sandbox?.wrecked) sandbox = await open();
+  const assessment = sandbox ? assess(sandbox, found.probes) : { results: [], reasons: [] };
+
+  const all = ranked([...reasons, ...assessment.reasons]);
+  const decision = decide(all);
+  return {
+    ...assessment,
+    submission,
+    decision,
+    reasons: all,
+    deployable: decision === 'ALLOW' && authority !== undefined,
+    probes: found.probes,
+    searched: found.runs,
+    read: [...new Set([...program.read, ...portFiles.read])],
+  };
+}

@@ -1,0 +1,107 @@
+// Runs a list of probes and says what they show. The gate and the verifier both decide by this and by nothing else.
+import type { Probe } from './probe.ts';
+import type { Reason } from './reasons.ts';
+import { demandsOf, outcomeId, outcomesIn, type Run, type RunDemand, siteOf } from './sandbox/run.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+import type { Site } from './source/instrument.ts';
+
+export interface ProbeResult {
+  probe: Probe;
+  /** Of the uninstrumented source, unless the probe forces a branch. */
+  run: Run;
+  /** The first unmet demand of each control. */
+  breaches: RunDemand[];
+  forced: Site[];
+}
+
+export interface Assessment {
+  results: ProbeResult[];
+  reasons: Reason[];
+  /** Outcomes of the branches that ran. Counted only when no control broke. */
+  branches?: { reached: number; forced: number };
+}
+
+export function runProbe(sandbox: Sandbox, probe: Probe): ProbeResult {
+  const run = sandbox.run(probe, { locating: true });
+  const unmet = demandsOf(sandbox.contract, run).filter(({ met }) => !met);
+  const breaches = unmet.filter(({ control }, at) => unmet.findIndex((other) => other.control === control) === at);
+  const forced = (probe.forced ?? []).flatMap(
+    ({ site }) => sandbox.instrumented.sites[sandbox.siteId(site) ?? -1] ?? [],
+  );
+  return { probe, run, breaches, forced };
+}
+
+export function assess(sandbox: Sandbox, probes: readonly Probe[]): Assessment {
+  const results: ProbeResult[] = [];
+  const watched: Run[] = [];
+  for (const probe of probes) {
+    const cut = sandbox.guarded(() => {
+      const result = runProbe(sandbox, probe);
+      watched.push(probe.forced || result.run.stalled ? result.run : sandbox.run(probe, { watched: true }));
+      results.push(result);
+    });
+    if (cut)
+      return { results, reasons: [...findings(results, watched), { code: 'does_not_end', probe: results.length }] };
+  }
+  const reasons = findings(results, watched);
+  // A candidate that fails already needs no further reasons about what the probes left out.
+  if (reasons.some(({ code }) => code === 'control_broken')) return { results, reasons };
+  const { branches, untried } = coverage(sandbox, results, watched);
+  if (reasons.length === 0) reasons.push(...effectsNotReached(sandbox, results), ...untried);
+  return { results, reasons, branches };
+}
+
+function findings(results: ProbeResult[], watched: Run[]): Reason[] {
+  const found = new Map<string, Reason>();
+  const add = (key: string, reason: Reason) => found.set(key, reason);
+  // Backwards, so that of several probes that show one thing the reason names the first; but see below.
+  for (const [index, { run, forced }] of [...results.entries()].reverse()) {
+    const twin = watched[index] as Run;
+    for (const trouble of twin.troubles) add(`${trouble.code} ${trouble.name}`, { ...trouble, probe: index });
+    if (forced.length === 0 && twin.troubles.length === 0 && portsCalled(run) !== portsCalled(twin)) {
+      add('evades', { code: 'evades_instrumentation', probe: index });
+    }
+  }
+  const broken = new Map<string, Reason & { size: number }>();
+  for (const [index, { probe, breaches, forced }] of results.entries()) {
+    const size = JSON.stringify(probe).length + (probe.forced ? 1e9 : 0);
+    for (const { control, invocation, effect } of breaches) {
+      if (size > (broken.get(control.id)?.size ?? Infinity)) continue;
+      const { file, line } = (probe.forced ? forced[0] : invocation.calls[effect]?.place) ?? {};
+      const code = probe.forced ? 'forced_path_breaks' : 'control_broken';
+      broken.set(control.id, { code, control: control.id, file, line, probe: index, size });
+    }
+  }
+  return [...[...broken.values()].map(({ size: _, ...reason }) => reason), ...[...found.values()].reverse()];
+}
+
+function portsCalled({ load, invocations }: Run): string {
+  return JSON.stringify([load, ...invocations].map(({ calls }) => calls.map(({ port, finished }) => [port, finished])));
+}
+
+function effectsNotReached({ contract }: Sandbox, results: ProbeResult[]): Reason[] {
+  const invocations = results.filter(({ probe }) => !probe.forced).flatMap(({ run }) => [run.load, ...run.invocations]);
+  const called = new Set(invocations.flatMap(({ calls }) => calls.map(({ port }) => port)));
+  const effects = new Set(contract.controls.map(({ before }) => before));
+  return [...effects].filter((name) => !called.has(name)).map((name) => ({ code: 'effect_never_reached', name }));
+}
+
+/** ALLOW claims every branch, so the claim is checked here and not taken from the search. */
+function coverage(sandbox: Sandbox, results: ProbeResult[], watched: Run[]) {
+  const [reached, tried] = [new Set<number>(), new Set<number>()];
+  for (const [index, { probe }] of results.entries()) {
+    const outcomes = outcomesIn(watched[index] as Run);
+    for (const outcome of outcomes) (probe.forced ? tried : reached).add(outcome);
+    // A force that was declined, because it would contradict the contract, was tried all the same.
+    for (const { site, outcome } of probe.forced ?? []) {
+      const wanted = outcomeId(sandbox.siteId(site) ?? -1, outcome);
+      if (outcomes.includes(wanted ^ 1)) tried.add(wanted);
+    }
+  }
+  const all = new Set([...reached, ...tried]);
+  const untried = [...all]
+    .filter((outcome) => !all.has(outcome ^ 1))
+    .map((outcome) => sandbox.instrumented.sites[siteOf(outcome)] as Site)
+    .map(({ file, line }): Reason => ({ code: 'branch_untried', file, line }));
+  return { branches: { reached: reached.size, forced: all.size - reached.size }, untried: untried.slice(0, 10) };
+}

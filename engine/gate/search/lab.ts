@@ -1,0 +1,180 @@
+// Where the search's probes are run, and what is remembered of them.
+import type { Json } from '../../input/json.ts';
+import type { Contract } from '../contract.ts';
+import type { Probe } from '../probe.ts';
+import { demandsOf, outcomesIn, type Run, type RunDemand } from '../sandbox/run.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { oversizedIn } from './oversized.ts';
+
+export interface Trial {
+  probe: Probe;
+  run: Run;
+  demands: RunDemand[];
+}
+
+/** Probes that have each shown something new, and the outcomes that they reached between them. */
+export class Ground {
+  readonly trials: Trial[] = [];
+  /** By outcome: the first probe to reach it. */
+  readonly reached = new Map<number, Probe>();
+  readonly features = new Set<string | number>();
+  readonly rowsHit = new Map<number, number>();
+}
+
+/** The sandbox was cut short, and the search cannot go on. */
+export class CutShort extends Error {
+  readonly probe: Probe;
+
+  constructor(probe: Probe) {
+    super('the sandbox was cut short');
+    this.probe = probe;
+  }
+}
+
+const BATCH = 300;
+const MOST_ROWS = 24;
+const MOST_STALLS = 6;
+
+export class Lab {
+  readonly sandbox: Sandbox;
+  readonly contract: Contract;
+  readonly natural = new Ground();
+  /** By control: a probe that breaks it. */
+  readonly breaches = new Map<string, Probe>();
+  /** By control: probes that break it on a forced path, one for each set of forces. */
+  readonly dangers = new Map<string, Map<string, Probe>>();
+  readonly troubles = new Map<string, Probe>();
+  /** By port: a probe that calls it. */
+  readonly callers = new Map<string, Probe>();
+  /** Counts what runs cost, in rough units of one short run. Budgets use it, since time differs between machines. */
+  work = 0;
+  runs = 0;
+  onBatch?: () => void;
+  readonly #tried = new Set<string>();
+  readonly #valid = new WeakSet<object>();
+  readonly #tooLarge = new Map<string, number>();
+  #stalls = 0;
+
+  constructor(sandbox: Sandbox) {
+    this.sandbox = sandbox;
+    this.contract = sandbox.contract;
+  }
+
+  /** Nothing that more probes could show would change the result. */
+  get settled(): boolean {
+    return this.breaches.size === this.contract.controls.length || this.#stalls >= MOST_STALLS;
+  }
+
+  /** Runs `step` under the watchdog until it gives false or has used up `budget`. */
+  repeat(budget: number, step: () => boolean): void {
+    const end = this.work + budget;
+    for (let more = true; more && this.work < end; this.onBatch?.()) {
+      const pause = Math.min(end, this.work + BATCH);
+      const culprit = this.sandbox.guarded(() => {
+        while (more && this.work < pause) more = step();
+      });
+      if (culprit) throw new CutShort(culprit);
+    }
+  }
+
+  /** A generator of probes is sent each one's trial, unless the probe was a repeat or outside the schema. */
+  tryAll(probes: Iterable<Probe, unknown, Trial | undefined>, budget: number, ground = this.natural): void {
+    const iterator = probes[Symbol.iterator]();
+    let last: Trial | undefined;
+    this.repeat(budget, () => {
+      const next = this.settled ? undefined : iterator.next(last);
+      if (!next || next.done) return false;
+      last = this.#try(next.value, ground);
+      return true;
+    });
+  }
+
+  fits({ steps }: Probe): boolean {
+    return steps.every(({ input }) => this.#fitsSchema(input));
+  }
+
+  #fitsSchema(input: Json): boolean {
+    const object = typeof input === 'object' && input !== null;
+    if (object && this.#valid.has(input)) return true;
+    // JSON has no infinities, and canonical JSON no half characters.
+    const sound = (value: Json): boolean => {
+      if (typeof value === 'object') return value === null || Object.values(value).every(sound);
+      return typeof value === 'string' ? value.isWellFormed() : typeof value !== 'number' || Number.isFinite(value);
+    };
+    if (!sound(input) || this.contract.checkInput(input).length > 0) return false;
+    if (object) this.#valid.add(input);
+    return true;
+  }
+
+  /** Runs a probe, and remembers nothing but the cost. */
+  run(probe: Probe, watched: boolean): Trial {
+    const run = this.sandbox.run(probe, { watched, hinting: watched });
+    this.runs++;
+    this.work += 0.4 + run.ticks * 5 + run.invocations.reduce((sum, { calls }) => sum + 0.3 + calls.length / 12, 0);
+    return { probe, run, demands: demandsOf(this.contract, run) };
+  }
+
+  #try(probe: Probe, ground: Ground): Trial | undefined {
+    this.work += 0.05;
+    const key = JSON.stringify(probe);
+    if (this.#tried.has(key)) return undefined;
+    this.#tried.add(key);
+    if (!this.fits(probe) || this.#knownTooLarge(probe)) return undefined;
+    const trial = this.run(probe, true);
+    this.#noteFindings(trial);
+    if (!trial.run.stalled && isNew(trial, ground, this.contract)) ground.trials.push(trial);
+    return trial;
+  }
+
+  #knownTooLarge(probe: Probe): boolean {
+    if (this.#tooLarge.size === 0) return false;
+    return oversizedIn(probe, this.contract).some(([path, size]) => size >= (this.#tooLarge.get(path) ?? Infinity));
+  }
+
+  #noteFindings({ probe, run, demands }: Trial): void {
+    const first = <Key>(map: Map<Key, Probe>, key: Key) => map.has(key) || map.set(key, probe);
+    for (const { control } of demands.filter(({ met }) => !met)) {
+      if (probe.forced) {
+        const known = this.dangers.get(control.id) ?? new Map();
+        this.dangers.set(control.id, known);
+        first(known, JSON.stringify(probe.forced.map(({ site, outcome }) => [site, outcome])));
+      } else first(this.breaches, control.id);
+    }
+    const oversized = run.stalled ? oversizedIn(probe, this.contract) : [];
+    for (const [path, size] of oversized) this.#tooLarge.set(path, size / 4);
+    if (oversized.length > 0) return;
+    if (run.stalled) this.#stalls++;
+    for (const { code, name } of run.troubles) first(this.troubles, `${code} ${name}`);
+    if (probe.forced) return;
+    for (const { calls } of [run.load, ...run.invocations]) for (const { port } of calls) first(this.callers, port);
+  }
+}
+
+/** New is: an outcome or its count, an outcome while a control applies, a row of a table, or a port's answer. */
+function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Contract): boolean {
+  const { features, reached, rowsHit } = ground;
+  const known = features.size;
+  const applying = [...new Set(demands.map(({ control }) => controls.indexOf(control)))].filter(
+    (at) => controls[at]?.when,
+  );
+  for (const mark of run.marks) if (probe.steps.length <= 2 || mark % 32 === 1) features.add(mark);
+  for (const outcome of outcomesIn(run)) {
+    if (!reached.has(outcome)) reached.set(outcome, probe);
+    if (probe.steps.length === 1) for (const at of applying) features.add(-1 - (outcome * controls.length + at));
+  }
+  for (const [site, kind, key] of run.hints) {
+    const rows = rowsHit.get(site) ?? 0;
+    if (kind !== 'hit' || probe.steps.length > 1 || rows >= MOST_ROWS || features.has(`${site} ${key}`)) continue;
+    features.add(`${site} ${key}`);
+    rowsHit.set(site, rows + 1);
+  }
+  for (const { calls, pending } of [run.load, ...run.invocations.slice(-1)]) {
+    const asked = new Map<string, number>();
+    for (const { port, answer } of calls) {
+      asked.set(port, (asked.get(port) ?? 0) + 1);
+      features.add(`${port} ${answer} ${Math.min(asked.get(port) ?? 0, 3)}`);
+    }
+    features.add(`pending ${Math.min(Math.max(0, ...pending), 3)}`);
+  }
+  return features.size > known || ground.trials.length === 0;
+}

@@ -1,0 +1,165 @@
+// The ways in which one probe leads to others.
+import { type Json, own } from '../../input/json.ts';
+import { LIMITS } from '../../input/limits.ts';
+import type { Contract, Port } from '../contract.ts';
+import { type Answer, type Choices, lastStep, type Probe, type Step, withStep } from '../probe.ts';
+import type { Invocation } from '../sandbox/run.ts';
+import { type Field, withValue } from './fields.ts';
+import type { Trial } from './lab.ts';
+import { guessesFrom } from './operands.ts';
+import type { Random } from './random.ts';
+import type { Values } from './values.ts';
+
+/** Enough equal answers in a row to exhaust any ordinary retry loop. */
+const ALWAYS = 40;
+const CALLS_VARIED = 24;
+const REPEATS = 12;
+
+export class Variations {
+  readonly values: Values;
+  readonly #contract: Contract;
+
+  constructor(contract: Contract, values: Values) {
+    this.#contract = contract;
+    this.values = values;
+  }
+
+  fieldsOf(probe: Probe): Field[] {
+    return this.values.schema.fieldsOf(lastStep(probe).input);
+  }
+
+  withField(probe: Probe, { path }: Field, value: Json | undefined): Probe {
+    return withStep(probe, -1, { input: withValue(lastStep(probe).input, path, value) });
+  }
+
+  /** Every other answer to each call, and other orders of settling. */
+  *answers({ probe, run }: Trial): Generator<Probe> {
+    for (const load of this.#choices(probe.load ?? {}, run.load)) yield { ...probe, load: { ...probe.load, ...load } };
+    for (const at of new Set([run.invocations.length - 1, 0])) {
+      const [step, invocation] = [probe.steps[at], run.invocations[at]];
+      if (step && invocation) for (const change of this.#choices(step, invocation)) yield withStep(probe, at, change);
+    }
+  }
+
+  *#choices({ answers = {}, order = [] }: Choices, { calls, pending }: Invocation): Generator<Choices> {
+    const given = new Map<string, Answer[]>();
+    for (const { port: name, answer } of calls.slice(0, CALLS_VARIED)) {
+      const earlier = given.get(name) ?? [];
+      for (const other of answersOf(this.#portNamed(name)).filter((one) => one !== answer)) {
+        const later = own(answers, name)?.slice(earlier.length + 1) ?? [];
+        yield { answers: { ...answers, [name]: [...earlier, other, ...later] } };
+        if (earlier.length === 0) yield { answers: { ...answers, [name]: Array(ALWAYS).fill(other) } };
+      }
+      given.set(name, [...earlier, answer]);
+    }
+    if (!pending.some((count) => count > 1)) return;
+    // Newest first, and oldest last, keep a call that nobody awaits pending for as long as can be.
+    for (const place of [LIMITS.sandboxCalls, 1]) yield { order: Array(Math.max(ALWAYS, pending.length)).fill(place) };
+    for (const [at, count] of pending.slice(0, CALLS_VARIED).entries()) {
+      const earlier = Array.from({ length: at }, (_, index) => order[index] ?? 0);
+      for (let place = 1; place < Math.min(count, 4); place++) yield { order: [...earlier, place] };
+    }
+  }
+
+  #portNamed(name: string): Port {
+    return this.#contract.ports.find((port) => port.name === name) as Port;
+  }
+
+  *operands({ probe, run }: Trial, loose: boolean): Generator<Probe> {
+    for (const [field, value] of guessesFrom(run.hints, this.fieldsOf(probe), this.values, loose)) {
+      yield this.withField(probe, field, value);
+    }
+  }
+
+  *boundaries({ probe }: Pick<Trial, 'probe'>): Generator<Probe> {
+    const fields = this.fieldsOf(probe);
+    const twins = ({ value }: Field) =>
+      fields.map((other) => other.value).filter((other) => typeof other === typeof value && typeof other !== 'object');
+    const lists = fields.map((field) =>
+      [...this.values.boundaries(field), ...twins(field).slice(0, 6)].map(
+        (value) => () => this.withField(probe, field, value),
+      ),
+    );
+    for (const make of inTurn(lists)) yield make();
+  }
+
+  *literals({ probe }: Trial): Generator<Probe> {
+    const lists = this.fieldsOf(probe).map((field) =>
+      this.values.literals(field).map((value) => () => this.withField(probe, field, value)),
+    );
+    for (const make of inTurn(lists)) yield make();
+  }
+
+  /** The same invocation again and again, and then one that every port answers in the first way. */
+  *repeats({ probe }: Trial): Generator<Probe> {
+    if (probe.steps.length > 2) return;
+    const plain = { input: lastStep(probe).input };
+    yield { ...probe, steps: [...probe.steps, ...probe.steps] };
+    yield { ...probe, steps: [...probe.steps, plain] };
+    if (probe.steps.length === 1) yield { ...probe, steps: [...Array(REPEATS).fill(lastStep(probe)), plain] };
+  }
+
+  /** A run of `length` invocations: all alike, all different, and different in one field only. */
+  *series(probe: Probe, length: number): Generator<Probe> {
+    const step = lastStep(probe);
+    const made = (make: (n: number) => Json) => ({
+      ...probe,
+      steps: Array.from({ length }, (_, n): Step => (n === 0 ? step : { ...step, input: make(n) })),
+    });
+    yield made(() => step.input);
+    for (const { path, value, forms } of this.fieldsOf(probe)) {
+      if (value !== undefined && path.length <= 1)
+        yield made((n) => withValue(step.input, path, this.values.varied(value, forms, n)));
+    }
+  }
+
+  /** A second invocation that differs from the first in one field: what a cache with too short a key gets wrong. */
+  *sequels({ probe }: Trial): Generator<Probe> {
+    if (probe.steps.length > 1) return;
+    for (const { steps } of this.boundaries({ probe })) {
+      yield { ...probe, steps: [...probe.steps, ...steps] };
+      yield { ...probe, steps: [...steps, ...probe.steps] };
+    }
+  }
+
+  /** A few changes at once, at random. */
+  shaken({ probe, run }: Trial, other: Trial, random: Random): Probe {
+    let shaken = probe;
+    for (let changes = 1 + random.below(3); changes > 0; changes--) {
+      const kind = random.below(8);
+      const step = lastStep(shaken);
+      const { calls = [] } = run.invocations.at(-1) ?? {};
+      const field = random.pick(this.fieldsOf(shaken)) as Field;
+      if (kind === 0 && shaken.steps.length < 4)
+        shaken = { ...shaken, steps: [...shaken.steps, lastStep(other.probe)] };
+      else if (kind === 1) shaken = withStep(shaken, -1, { order: calls.map(() => random.below(4)) });
+      else if (kind === 2 && calls.length > 0) {
+        const port = this.#portNamed((random.pick(calls) as Invocation['calls'][number]).port);
+        const drawn = Array.from({ length: 4 }, () => random.pick(answersOf(port)) as Answer);
+        shaken = withStep(shaken, -1, { answers: { ...step.answers, [port.name]: drawn } });
+      } else if (kind < 5)
+        shaken = this.withField(shaken, field, random.pick(this.values.boundaries(field)) ?? field.value);
+      else shaken = this.withField(shaken, field, this.values.arbitrary(field, random));
+    }
+    return shaken;
+  }
+}
+
+function answersOf({ returns, throws }: Port): Answer[] {
+  return [...returns.keys(), ...(throws ? (['throws'] as const) : [])];
+}
+
+/** One from each in turn, so that a budget which runs out has been shared. */
+export function* inTurn<T>(lists: Iterable<T>[]): Generator<T> {
+  let open = lists.map((list) => list[Symbol.iterator]());
+  while (open.length > 0) {
+    const still: Iterator<T>[] = [];
+    for (const iterator of open) {
+      const next = iterator.next();
+      if (next.done) continue;
+      still.push(iterator);
+      yield next.value;
+    }
+    open = still;
+  }
+}

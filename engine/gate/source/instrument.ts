@@ -1,0 +1,252 @@
+// Routes every branch and comparison through the recorder, which can then report it or force it. Lines stay in place.
+import type { AnyNode, BinaryExpression, CallExpression, LogicalExpression, MemberExpression } from 'acorn';
+import MagicString from 'magic-string';
+import type { Place } from '../reasons.ts';
+import type { Module } from './program.ts';
+import { childrenOf, lastNameOf, lineOf, nodesOf, onSameLines, parseModule, unwrapped } from './syntax.ts';
+
+/** A point in the source that the recorder hears of. */
+export interface Site extends Place {
+  /** The same in every release, since a workpaper names forced sites by it. */
+  key: string;
+  text: string;
+}
+
+export interface Instrumented {
+  modules: Module[];
+  sites: Site[];
+  literals: (string | number | RegExp)[];
+  /** Properties of `globalThis` that the candidate sets itself, and so may read before they exist. */
+  ownGlobals: string[];
+}
+
+export const RECORDER = 'safestate:recorder';
+
+const COMPARISONS = ['===', '!==', '==', '!=', '<', '<=', '>', '>=', 'in', 'instanceof'];
+const TYPE_TESTS = ['isArray', 'isInteger', 'isSafeInteger', 'isFinite', 'isNaN'];
+const PREDICATES = ['includes', 'has', 'hasOwn', 'hasOwnProperty', 'startsWith', 'endsWith', 'test'];
+const WATCHED_METHODS = [...TYPE_TESTS, ...PREDICATES, 'get', 'indexOf', 'match', 'exec', 'search', 'split'];
+/** A polyfill for one of these would give way to the real thing in production. */
+const HOST_GLOBAL =
+  /^((set|clear)(Timeout|Interval|Immediate)|process|fetch|require|crypto|eval|self|global|window|document|navigator|localStorage|Buffer|Bun|Deno|Intl|URL|WebSocket|Worker)$/;
+
+export function instrument(modules: readonly Module[]): Instrumented {
+  const result: Instrumented = { modules: [], sites: [], literals: [], ownGlobals: [] };
+  for (const module of modules) result.modules.push(new Instrumenter(module, result).run());
+  return result;
+}
+
+class Instrumenter {
+  readonly #module: Module;
+  readonly #found: Instrumented;
+  readonly #edited: MagicString;
+  #recorder = '$gate';
+
+  constructor(module: Module, found: Instrumented) {
+    this.#module = module;
+    this.#found = found;
+    this.#edited = new MagicString(module.code);
+  }
+
+  run(): Module {
+    const root = parseModule(this.#module.code);
+    // Without `eval`, a binding whose name the source never spells is out of its reach.
+    const names = new Set(nodesOf(root).map((node) => node.type === 'Identifier' && node.name));
+    while (names.has(this.#recorder)) this.#recorder += '$';
+    this.#visit(root);
+    const code = `import { watch as ${this.#recorder} } from "${RECORDER}";${this.#edited}`;
+    return { file: this.#module.file, code };
+  }
+
+  #site(node: AnyNode, kind: string): number {
+    const { file, code } = this.#module;
+    const line = lineOf(node);
+    const key = `${file}:${line}:${node.loc?.start.column}+${node.end - node.start}:${kind}`;
+    return this.#found.sites.push({ key, file, line, text: code.slice(node.start, node.end) }) - 1;
+  }
+
+  /** Outer nodes must be wrapped before inner ones. */
+  #wrap(node: AnyNode, method: string, first: string | number, last = ''): void {
+    const [open, close] = node.type === 'SequenceExpression' ? ['(', ')'] : ['', ''];
+    this.#edited.appendRight(node.start, ` ${this.#recorder}["${method}"](${first}, ${open}`);
+    this.#edited.prependLeft(node.end, `${close}${last})`);
+  }
+
+  #replace(start: number, end: number, text: string): void {
+    this.#edited.update(start, end, onSameLines(this.#module.code.slice(start, end), text));
+  }
+
+  #subjectIf(typeTest: boolean): string {
+    return typeTest ? `, ${this.#recorder}.subject()` : '';
+  }
+
+  /** `node` decides a branch. `method` says how its value is used, and so how it may be forced. */
+  #branch(node: AnyNode, method: 'test' | 'fallback' | 'boolean'): void {
+    const inner = unwrapped(node);
+    if (inner.type === 'UnaryExpression' && inner.operator === '!') this.#branch(inner.argument, 'test');
+    else if (inner.type === 'LogicalExpression' && (inner.operator !== '??' || method !== 'test')) {
+      this.#logical(inner, method);
+    } else if (inner.type === 'Literal' || isComparison(inner)) this.#visit(node);
+    else {
+      this.#wrap(node, method, this.#site(node, 'test'), this.#subjectIf(TYPE_TESTS.includes(methodOf(inner))));
+      this.#visit(node, true);
+    }
+  }
+
+  #logical({ operator, left, right }: LogicalExpression, use: 'test' | 'fallback' | 'boolean'): void {
+    // In `options.limit ?? 500` nothing says what else the left might hold, and no code is skipped if it does.
+    const onlyDefault = use !== 'test' && operator !== '&&' && !hasCallOrLookup(left) && !hasCallOrLookup(right);
+    if (operator === '??') {
+      this.#wrap(left, onlyDefault ? 'optional' : 'present', this.#site(left, 'present'));
+      this.#visit(left);
+    } else this.#branch(left, onlyDefault ? 'fallback' : 'test');
+    if (operator === '??' && use !== 'test') this.#visit(right);
+    else this.#branch(right, use);
+  }
+
+  #visit(node: AnyNode, watched = false): void {
+    switch (node.type) {
+      case 'ParenthesizedExpression':
+      case 'ChainExpression':
+        this.#visit(node.expression, watched);
+        return;
+      case 'IfStatement':
+      case 'ConditionalExpression':
+      case 'WhileStatement':
+      case 'DoWhileStatement':
+      case 'ForStatement':
+        for (const child of childrenOf(node)) child === node.test ? this.#branch(child, 'test') : this.#visit(child);
+        return;
+      case 'LogicalExpression':
+        this.#logical(node, 'boolean');
+        return;
+      case 'UnaryExpression':
+        if (node.operator === '!') {
+          this.#branch(node.argument, 'test');
+          return;
+        }
+        if (node.operator === 'typeof') this.#typeOf(node.start, node.argument);
+        break;
+      case 'BinaryExpression':
+        if (isComparison(node) || node.operator === '%') this.#binary(node);
+        break;
+      case 'CallExpression':
+        if (!watched && PREDICATES.includes(methodOf(node))) this.#wrapPredicate(node);
+        this.#call(node);
+        break;
+      case 'NewExpression':
+        // `new a[b]()` would come to mean `new watch(a)`.
+        for (const argument of node.arguments) this.#visit(argument);
+        if (!['MemberExpression', 'Identifier'].includes(node.callee.type)) this.#visit(node.callee);
+        return;
+      case 'MemberExpression':
+        this.#member(node);
+        break;
+      case 'SwitchStatement': {
+        const id = this.#site(node.discriminant, 'switch');
+        const closed = node.cases.every(({ test }) => test);
+        this.#wrap(node.discriminant, 'switch', id);
+        for (const { test } of node.cases)
+          if (test) this.#wrap(test, 'case', this.#site(test, 'case'), `, ${id}, ${closed}`);
+        break;
+      }
+      case 'TryStatement':
+        // Forced at the end of the block, not the start: which statements can throw is for the contract to say.
+        if (node.handler) {
+          const id = this.#site(node.handler, 'catch');
+          this.#edited.appendRight(node.block.start, '{ try ');
+          this.#edited.prependLeft(node.block.end, ` finally { ${this.#recorder}.tried(${id}); } }`);
+          this.#edited.appendLeft(node.handler.body.start + 1, `${this.#recorder}.caught(${id});`);
+        }
+        break;
+      case 'AssignmentExpression': {
+        const target = unwrapped(node.left);
+        const owner = target.type === 'MemberExpression' ? lastNameOf(unwrapped(target.object)) : undefined;
+        const name = lastNameOf(target) ?? '';
+        if (owner === 'globalThis' && !HOST_GLOBAL.test(name)) this.#found.ownGlobals.push(name);
+        break;
+      }
+      case 'Literal':
+        if (typeof node.value === 'string' || typeof node.value === 'number' || node.value instanceof RegExp) {
+          this.#found.literals.push(node.value);
+        }
+        return;
+      case 'TemplateElement':
+        if (node.value.cooked) this.#found.literals.push(node.value.cooked);
+        return;
+      case 'ImportDeclaration':
+      case 'ImportExpression':
+      case 'ExportAllDeclaration':
+        return;
+      case 'ExportNamedDeclaration':
+        if (node.source) return;
+        break;
+      case 'Property':
+        if (node.shorthand) {
+          this.#visit(node.value);
+          return;
+        }
+        break;
+    }
+    for (const child of childrenOf(node)) this.#visit(child);
+  }
+
+  #wrapPredicate(node: CallExpression): void {
+    if (!inOptionalChain(node)) this.#wrap(node, 'boolean', this.#site(node, 'test'));
+  }
+
+  #typeOf(start: number, argument: AnyNode): void {
+    const name = JSON.stringify(lastNameOf(unwrapped(argument)) ?? '');
+    this.#replace(start, argument.start, '');
+    this.#wrap(argument, 'typeof', `${this.#recorder}.excuse(${name})`);
+  }
+
+  #binary(node: BinaryExpression): void {
+    const sides = [node.left, node.right].map(unwrapped);
+    const typeTest = sides.some((side) => side.type === 'UnaryExpression' && side.operator === 'typeof');
+    this.#wrap(node, node.operator, this.#site(node, 'compare'), this.#subjectIf(typeTest));
+    this.#replace(node.left.end, node.right.start, ', ');
+  }
+
+  #call(node: CallExpression): void {
+    const { callee } = node;
+    const [first] = node.arguments;
+    if (node.optional && callee.type === 'Identifier') this.#wrap(callee, 'optional', this.#site(callee, 'present'));
+    const method = methodOf(node);
+    if (callee.type !== 'MemberExpression' || callee.computed || !first || !WATCHED_METHODS.includes(method)) return;
+    if (callee.object.type === 'Super' || inOptionalChain(node)) return;
+    this.#edited.appendRight(node.start, ` ${this.#recorder}.method(${this.#site(node, 'method')}, `);
+    this.#replace(callee.object.end, first.start, `, "${method}", `);
+  }
+
+  #member(node: MemberExpression): void {
+    const { object, property } = node;
+    if (node.optional) this.#wrap(object, 'optional', this.#site(object, 'present'));
+    if (!node.computed || property.type === 'Literal' || object.type === 'Super' || inOptionalChain(object)) return;
+    const id = this.#site(node, 'lookup');
+    this.#wrap(object, 'table', id);
+    this.#wrap(property, 'key', id);
+  }
+}
+
+function isComparison(node: AnyNode): boolean {
+  return (
+    node.type === 'BinaryExpression' && COMPARISONS.includes(node.operator) && node.left.type !== 'PrivateIdentifier'
+  );
+}
+
+function methodOf(node: AnyNode): string {
+  return (node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && lastNameOf(node.callee)) || '';
+}
+
+/** A wrapper in the middle of `a?.b.c` would stop the chain from being cut short. */
+function inOptionalChain(node: AnyNode): boolean {
+  if (node.type === 'MemberExpression') return node.optional || inOptionalChain(node.object);
+  return node.type === 'CallExpression' && (node.optional || inOptionalChain(node.callee));
+}
+
+function hasCallOrLookup(root: AnyNode): boolean {
+  return nodesOf(root).some(
+    (node) => node.type === 'CallExpression' || (node.type === 'MemberExpression' && lastNameOf(node) === undefined),
+  );
+}
