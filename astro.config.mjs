@@ -19,6 +19,8 @@ export default defineConfig({
   base,
   outDir: process.env.SITE_OUT ?? 'dist',
   trailingSlash: 'ignore',
+  // The default also drops the space at a line break before a link.
+  compressHTML: true,
   devToolbar: { enabled: false },
   integrations: [mdx(), preact()],
   // Shiki writes style attributes, which the content security policy blocks.

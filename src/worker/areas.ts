@@ -2,6 +2,7 @@
 export const AREAS = {
   files: () => import('./areas/files.ts'),
   runs: () => import('./areas/runs.ts'),
+  verify: () => import('./areas/verify.ts'),
 };
 
 export type Areas = { [Name in keyof typeof AREAS]: Awaited<ReturnType<(typeof AREAS)[Name]>> };

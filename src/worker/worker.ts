@@ -6,6 +6,10 @@ import { AREAS, type Areas } from './areas.ts';
 // Zod would otherwise try `new Function`, which the content security policy reports.
 config({ jitless: true });
 
+// The JSON Schema validator builds its base address from `location` as it loads, and throws on a blob's.
+// With an opaque origin it takes the same default as in Node.
+Object.defineProperty(self, 'location', { value: { href: import.meta.url, origin: 'null' } });
+
 /** Comlink keeps only an error's name and message, so an InputError crosses as a value. */
 type Reply = { value: unknown } | { problems: readonly Problem[]; message: string };
 

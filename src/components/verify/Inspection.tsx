@@ -1,0 +1,114 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { visible } from '../../../engine/input/wording.ts';
+import type { Publication } from '../../evidence/publication.ts';
+import type { Report } from '../../verify/report.ts';
+import { engine } from '../../worker/client.ts';
+import { useTask } from '../../worker/use-task.ts';
+import { Download } from '../ui/Download.tsx';
+import { Editor } from '../ui/Editor.tsx';
+import { Problems } from '../ui/Problems.tsx';
+import { Progress } from '../ui/Progress.tsx';
+import { Verdict } from '../ui/Verdict.tsx';
+import { Answers } from './Answers.tsx';
+import { Findings } from './Findings.tsx';
+import { Particulars } from './Particulars.tsx';
+import { Replay } from './Replay.tsx';
+
+interface Props {
+  file: File;
+  keys: File[];
+  publication: Publication;
+  how?: string;
+  /** The only file, so its verdict is the page's. */
+  sole?: boolean;
+}
+
+/** A text area slows down past this. */
+const EDITABLE_BYTES = 200_000;
+
+export function Inspection({ file: brought, keys, publication, how, sole }: Props) {
+  const task = useTask<Report>();
+  const [file, setFile] = useState(brought);
+  const [text, setText] = useState<string>();
+  const [step, setStep] = useState<number>();
+  const top = useRef<HTMLElement>(null);
+  useEffect(() => void task.run(() => engine('verify').inspect(file, keys, publication)), [file]);
+
+  const unreadable = task.problems.length > 0;
+  const report = unreadable || task.cancelled ? undefined : task.result;
+  const settled = unreadable || report !== undefined;
+  useEffect(() => {
+    if (settled && sole && file === brought) top.current?.scrollIntoView({ block: 'nearest' });
+  }, [settled]);
+
+  function edit(changed: string) {
+    setText(changed);
+    setFile(new File([changed], brought.name));
+  }
+
+  function showStep(index: number) {
+    setStep(index);
+    document.querySelector('.player')?.scrollIntoView({ block: 'start' });
+  }
+
+  const tone = report?.verified ? 'pass' : 'stop';
+  const headline = report?.headline ?? 'this cannot be verified';
+  const verdict = <span class="sentence">{headline}</span>;
+  return (
+    <>
+      <Progress task={task} label="Verifying" />
+      {settled && (
+        <section
+          class="sheet result"
+          ref={top}
+          data-verdict={sole ? (report?.verified ? 'verified' : 'failed') : undefined}
+        >
+          <header>
+            <p class="label">
+              {visible(file.name)}
+              {file !== brought && ', as you edited it'}
+            </p>
+            <h2 aria-live="polite">
+              <Verdict large tone={tone}>
+                {verdict}
+              </Verdict>
+            </h2>
+            {how && file === brought && <p class="commentary">{how}</p>}
+          </header>
+          <Problems problems={task.problems} />
+          {report && <Answers report={report} />}
+          {report && <Findings report={report} onStep={report.replayable ? showStep : undefined} />}
+        </section>
+      )}
+      {settled && brought.size <= EDITABLE_BYTES && (
+        <details class="screen-only" onToggle={async () => setText(text ?? (await brought.text()))}>
+          <summary>Edit the file yourself</summary>
+          {text !== undefined && (
+            <div class="stack">
+              <Editor
+                label="Change any character, and it is verified again"
+                value={text}
+                onInput={edit}
+                problems={task.problems}
+                rows={12}
+              />
+              <Verdict tone={tone}>{verdict}</Verdict>
+            </div>
+          )}
+        </details>
+      )}
+      {report && <Particulars report={report} />}
+      {report?.replayable && <Replay report={report} step={step ?? report.findings[0]?.entry ?? 0} onStep={setStep} />}
+      {report && (
+        <p class="row screen-only">
+          <button type="button" class="button" onClick={() => print()}>
+            Print as an audit page
+          </button>
+          <Download name={file.name.replace(/(\.json)?$/, '.json')} content={() => file}>
+            Download this file
+          </Download>
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,108 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { visible } from '../../../engine/input/wording.ts';
+import { fetchPaper } from '../../evidence/fetch-paper.ts';
+import type { Publication } from '../../evidence/publication.ts';
+import { engine } from '../../worker/client.ts';
+import { useTask } from '../../worker/use-task.ts';
+import { FileDrop } from '../ui/FileDrop.tsx';
+import { Problems } from '../ui/Problems.tsx';
+import { Inspection } from './Inspection.tsx';
+import { Survey } from './Survey.tsx';
+import './Verifier.css';
+
+const SAMPLE = 'transfer-three-ways';
+
+interface Brought {
+  files: File[];
+  /** What the page itself did to the file. */
+  how?: string;
+}
+
+async function isKey(file: File): Promise<boolean> {
+  const start = await file
+    .slice(0, 64)
+    .text()
+    .catch(() => '');
+  return start.trimStart().startsWith('-----BEGIN ');
+}
+
+export function Verifier({ publication }: { publication: Publication }) {
+  const [{ files, how }, setBrought] = useState<Brought>({ files: [] });
+  const [keys, setKeys] = useState<File[]>([]);
+  const fetching = useTask<Brought>();
+  const turn = useRef(0);
+
+  function bring(brought: Brought) {
+    turn.current++;
+    setBrought(brought);
+  }
+
+  async function load(work: () => Promise<Brought>) {
+    const brought = await fetching.run(work);
+    if (brought) bring(brought);
+  }
+
+  async function take(dropped: File[]) {
+    const keyed = await Promise.all(dropped.map(isKey));
+    const papers = dropped.filter((_, i) => !keyed[i]);
+    if (keyed.includes(true)) setKeys(dropped.filter((_, i) => keyed[i]));
+    await load(async () => (papers.length > 0 ? { files: papers } : { files, how }));
+  }
+
+  const openPublished = (name: string) => load(async () => ({ files: [await fetchPaper(name)] }));
+  const tamper = (way: 'character' | 'forgery') =>
+    load(async () => {
+      const { text, how } = await engine('verify').tamper(await fetchPaper(SAMPLE), way);
+      return { files: [new File([text], 'tampered.json')], how };
+    });
+
+  useEffect(() => {
+    const follow = () => {
+      const fragment = new URLSearchParams(location.hash.slice(1));
+      const [name, way] = [fragment.get('paper'), fragment.get('tamper')];
+      if (way === 'character' || way === 'forgery') tamper(way);
+      else if (name && Object.hasOwn(publication.seals, name)) openPublished(name);
+      else if (name) load(() => Promise.reject(new Error('This site publishes no workpaper of that name.')));
+    };
+    follow();
+    addEventListener('hashchange', follow);
+    return () => removeEventListener('hashchange', follow);
+  }, []);
+
+  const [first] = files;
+  const trust = { keys, publication };
+  // Any new file or key starts from nothing, so that no earlier verdict can be read as its own.
+  const fresh = `${turn.current} ${keys.length}`;
+  return (
+    <div class="verifier">
+      <div class="stack screen-only">
+        <FileDrop anywhere label="Choose files" onFiles={take}>
+          Or drop them anywhere, or paste. To check who signed, add their public key too.
+        </FileDrop>
+        {keys.length > 0 && (
+          <p class="row note">
+            Requiring a signature by {keys.map(({ name }) => visible(name)).join(' or ')}.
+            <button type="button" class="link-button" onClick={() => setKeys([])}>
+              Remove the key
+            </button>
+          </p>
+        )}
+        <div class="row">
+          <span class="note">No file?</span>
+          <button type="button" class="button small" onClick={() => openPublished(SAMPLE)}>
+            Verify a sample
+          </button>
+          <button type="button" class="button small" onClick={() => tamper('character')}>
+            Tamper with it
+          </button>
+          <button type="button" class="button small" onClick={() => tamper('forgery')}>
+            Forge it, hashes and all
+          </button>
+        </div>
+        <Problems problems={fetching.problems} />
+      </div>
+      {files.length > 1 && <Survey key={fresh} files={files} {...trust} />}
+      {files.length === 1 && first && <Inspection key={fresh} file={first} how={how} sole {...trust} />}
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+// The verifier's answers about one workpaper, as plain data for a page.
+import { isObject, type JsonObject } from '../../engine/input/json.ts';
+import { visible } from '../../engine/input/wording.ts';
+import type { VerifyOptions } from '../../engine/verifier/reproduction.ts';
+import { headline, type Signer, type Verification, verify } from '../../engine/verifier/verify.ts';
+import { digest } from '../../engine/workpaper/canonical.ts';
+import type { Finding } from '../../engine/workpaper/integrity.ts';
+import { type PublicKey, publicKeyFromSpki } from '../../engine/workpaper/keys.ts';
+import { readSeal } from '../../engine/workpaper/seal.ts';
+import type { Workpaper } from '../../engine/workpaper/workpaper.ts';
+import type { Publication } from '../evidence/publication.ts';
+import { siteShelf } from '../site/shelf.ts';
+
+export interface Report {
+  verified: boolean;
+  headline: string;
+  intact: boolean;
+  reproduced: boolean;
+  signer: Signer;
+  key?: string;
+  bySiteKey: boolean;
+  /** The reader gave keys, so one of them must have signed it. */
+  keyRequired: boolean;
+  published: boolean;
+  /** The first few. `allFindings` has every one. */
+  findings: Finding[];
+  findingCount: number;
+  allFindings?: Blob;
+  kind: string;
+  title?: string;
+  policy?: string;
+  entries: number;
+  replayable: boolean;
+  /** What the seal says, which holds only if the file is verified. */
+  summary?: JsonObject;
+  digests: [subject: string, sha256: string][];
+  confidences: [source: string, count: number][];
+  attested: string[];
+}
+
+const FINDINGS_SHOWN = 12;
+
+interface Trust {
+  keys: readonly PublicKey[];
+  publication: Publication;
+}
+
+export async function examine(
+  paper: Workpaper,
+  { keys, publication }: Trust,
+  options: VerifyOptions = {},
+): Promise<{ report: Report; verification: Verification }> {
+  // As with --trust, a reader who names keys means those keys alone.
+  const siteKey = publication.key && (await publicKeyFromSpki(publication.key.spki));
+  const trust = keys.length === 0 && siteKey ? [siteKey] : keys;
+  const verification = await verify(paper, { ...options, trust, recordings: siteShelf.recordings });
+  const { intact, reproduced, signer, key, findings, judgements = [], attested = [], run } = verification;
+  const published = intact && Object.values(publication.seals).includes(digest(paper.seal));
+  const keyRequired = keys.length > 0;
+  const unvouched = keyRequired && signer !== 'trusted' && intact && reproduced;
+  const bySiteKey = signer === 'trusted' && !keyRequired;
+  const sealed = readSeal(paper.seal);
+  const { title, policy } = paper.inputs;
+  const sources = Map.groupBy(judgements, ({ source }) => source);
+  const headlineOf = () => {
+    if (unvouched) return 'consistent, but not signed by your key';
+    return bySiteKey && reproduced ? 'verified, and signed by this site' : headline(verification, published);
+  };
+  const report: Report = {
+    verified: findings.length === 0 && !unvouched,
+    headline: headlineOf(),
+    intact,
+    reproduced,
+    signer,
+    key,
+    bySiteKey,
+    keyRequired,
+    published,
+    findings: findings.slice(0, FINDINGS_SHOWN),
+    findingCount: findings.length,
+    allFindings: findings.length > FINDINGS_SHOWN ? new Blob([JSON.stringify(findings, null, 1)]) : undefined,
+    kind: visible(paper.kind),
+    title: typeof title === 'string' ? visible(title) : undefined,
+    policy: isObject(policy) && typeof policy.name === 'string' ? visible(policy.name) : undefined,
+    entries: paper.entries.length,
+    replayable: run !== undefined && run.steps.length > 0,
+    summary: sealed?.summary,
+    digests: [...(sealed?.digests ?? [])],
+    confidences: [...sources].map(([source, all]) => [source, all.length]),
+    attested: [...new Set(attested.map(({ check }) => visible(check)))],
+  };
+  return { report, verification };
+}
