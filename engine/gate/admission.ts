@@ -1,6 +1,6 @@
 // The gate: do the protected controls still run before the protected effects?
 import { type Assessment, assess } from './assess.ts';
-import { buildDigest, type Candidate } from './candidate.ts';
+import type { Candidate } from './candidate.ts';
 import type { Contract } from './contract.ts';
 import type { Probe } from './probe.ts';
 import { type Decision, decide, type Reason, ranked } from './reasons.ts';
@@ -8,6 +8,7 @@ import { Sandbox } from './sandbox/sandbox.ts';
 import { checkPortFiles } from './source/port-files.ts';
 import { buildProgram } from './source/program.ts';
 import { type Authority, checkEvidence, checkGrant } from './trust/authority.ts';
+import { bindingOf } from './trust/statements.ts';
 
 export interface Submission {
   candidate: Candidate;
@@ -38,7 +39,7 @@ export interface AdmitOptions {
 
 export async function admit(submission: Submission, options: AdmitOptions = {}): Promise<Admission> {
   const { candidate, contract, baseline, authority } = submission;
-  const about = { candidate: buildDigest(candidate), contract: contract.digest };
+  const about = bindingOf(submission);
   const program = await buildProgram(candidate, contract);
   const portFiles = await checkPortFiles(candidate, contract, baseline);
   // Opened afresh for each stage, since a candidate that hangs takes the machine with it.

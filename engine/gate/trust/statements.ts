@@ -7,6 +7,8 @@ import { anyJson, nonEmptyText } from '../../input/shape.ts';
 import type { Source } from '../../input/source.ts';
 import { type Envelope, envelop, envelopeShape, STATEMENT_TYPE, statementIn } from '../../workpaper/envelope.ts';
 import type { PrivateKey } from '../../workpaper/keys.ts';
+import { buildDigest, type Candidate } from '../candidate.ts';
+import type { Contract } from '../contract.ts';
 import { stepShape } from '../probe.ts';
 import type { Invocation } from '../sandbox/run.ts';
 
@@ -14,6 +16,10 @@ import type { Invocation } from '../sandbox/run.ts';
 export interface Binding {
   candidate: string;
   contract: string;
+}
+
+export function bindingOf({ candidate, contract }: { candidate: Candidate; contract: Contract }): Binding {
+  return { candidate: buildDigest(candidate), contract: contract.digest };
 }
 
 export const RIGHTS = ['change', 'deploy'] as const;

@@ -1,6 +1,5 @@
-import { buildDigest } from '../../gate/candidate.ts';
 import { readContract } from '../../gate/contract.ts';
-import { issue, RIGHTS } from '../../gate/trust/statements.ts';
+import { bindingOf, issue, RIGHTS } from '../../gate/trust/statements.ts';
 import { mistake } from '../../input/error.ts';
 import { quote } from '../../input/wording.ts';
 import { readPrivateKey } from '../../workpaper/keys.ts';
@@ -30,7 +29,7 @@ export default defineCommand({
       return right;
     });
     const contract = await readContract(readSource(options.contract));
-    const about = { candidate: buildDigest(readCandidate(folder, [options.out])), contract: contract.digest };
+    const about = bindingOf({ candidate: readCandidate(folder, [options.out]), contract });
     const key = await readPrivateKey(readSource(options.key));
     writeJson(options.out, await issue('grant', { actor: options.actor, may }, about, key));
     printLines([

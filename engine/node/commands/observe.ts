@@ -1,7 +1,6 @@
-import { buildDigest } from '../../gate/candidate.ts';
 import { readContract } from '../../gate/contract.ts';
 import { observe } from '../../gate/trust/observe.ts';
-import { issue } from '../../gate/trust/statements.ts';
+import { bindingOf, issue } from '../../gate/trust/statements.ts';
 import { plural } from '../../input/wording.ts';
 import { readPrivateKey } from '../../workpaper/keys.ts';
 import { CONTRACT_OPTION, readCandidate } from '../candidate-files.ts';
@@ -30,7 +29,7 @@ export default defineCommand({
       printLines(['The candidate cannot be run on the declared probes; "safestate admit" says why.'], process.stderr);
       return 1;
     }
-    const about = { candidate: buildDigest(candidate), contract: contract.digest };
+    const about = bindingOf({ candidate, contract });
     const observer = options.observer || key.publicKey.id;
     writeJson(options.out, await issue('observation', { observer, traces }, about, key));
     printLines([
