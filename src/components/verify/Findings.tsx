@@ -1,7 +1,15 @@
 import { visible } from '../../../engine/input/wording.ts';
+import type { Finding } from '../../../engine/workpaper/integrity.ts';
 import { formatNumber } from '../../site/format.ts';
 import type { Report } from '../../verify/report.ts';
 import { Download } from '../ui/Download.tsx';
+
+/** In the order of the run, and within a step "ok" against "refused" comes before the lists that follow from it. */
+function plainestFirst(a: Finding, b: Finding): number {
+  const place = ({ entry = Number.MAX_SAFE_INTEGER, field }: Finding) =>
+    entry - (field === 'decision.status' ? 0.5 : 0);
+  return place(a) - place(b);
+}
 
 export function Findings({ report, onStep }: { report: Report; onStep?(index: number): void }) {
   const { findings, findingCount, allFindings } = report;
@@ -10,7 +18,7 @@ export function Findings({ report, onStep }: { report: Report; onStep?(index: nu
     <div class="findings callout" data-tone="stop">
       <h3>Where it breaks</h3>
       <ul>
-        {findings.map(({ entry, field, message }) => {
+        {findings.toSorted(plainestFirst).map(({ entry, field, message }) => {
           const place = [entry !== undefined && `entries[${entry}]`, field].filter(Boolean).join(' ');
           return (
             <li key={place + message}>

@@ -43,6 +43,8 @@ export function Verifier({ publication }: { publication: Publication }) {
   }
 
   async function take(dropped: File[]) {
+    // A link to a published file must not reopen it in place of the reader's own.
+    history.replaceState(null, '', location.pathname);
     const keyed = await Promise.all(dropped.map(isKey));
     const papers = dropped.filter((_, i) => !keyed[i]);
     if (keyed.includes(true)) setKeys(dropped.filter((_, i) => keyed[i]));

@@ -1,0 +1,117 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { choose, downloaded, safestate } from './support/files.js';
+import { expect, expectAccessible, open, test } from './support/test.js';
+
+const ruling = (page) => page.locator('.ruling');
+const confidence = (page) => page.getByRole('slider', { name: 'Confidence' });
+
+test('a newcomer sees a refusal, changes the run, verifies its workpaper and breaks it', async ({ page }) => {
+  await open(page, 'runs/');
+  await page.getByRole('link', { name: 'One transfer, three ways' }).click();
+  await expect(page.locator('astro-island[ssr]')).toHaveCount(0);
+  await page.getByRole('button', { name: 'Next refusal' }).click();
+  await expect(ruling(page)).toContainText('The confidence is 0.04, below the 0.75 that is required.');
+  await expect(page.locator('.gauge')).toContainText('recorded from jev-1.13.0');
+
+  await confidence(page).fill('0.9');
+  await expect(page.getByRole('status')).toContainText('1 decision changed');
+  await expect(ruling(page)).not.toContainText('low_confidence');
+  await expect(ruling(page)).toContainText('confirmation_required');
+  await expect(page.locator('.gauge')).toContainText('set by the reader, not Jev’s');
+  await expectAccessible(page);
+
+  const paper = await downloaded(page, 'Download the workpaper');
+  await open(page, 'verify/');
+  await choose(page, { 'mine.json': paper });
+  await expect(page.locator('[data-verdict=verified]')).toContainText('consistent, origin unproven');
+  await expect(page.getByRole('row', { name: /Confidences/ })).toContainText('1 set by a reader');
+
+  await choose(page, { 'mine.json': paper.replace('"confidence":0.9,', '"confidence":0.1,') });
+  const failed = page.locator('[data-verdict=failed]');
+  await expect(failed).toContainText('changed since it was sealed');
+  await expect(failed).toContainText('Step 3: The entry does not match its hash.');
+  await expectAccessible(page);
+});
+
+test('the browser and Node write the same bytes for every scenario', async ({ page }, info) => {
+  for (const file of readdirSync('recordings/scenarios')) {
+    const out = info.outputPath(`${file}.json`);
+    safestate('rehearse', `recordings/scenarios/${file}`, '--out', out);
+    await open(page, `runs/${file.replace('.yaml', '')}/`);
+    expect(await downloaded(page, 'Download the workpaper')).toBe(readFileSync(out, 'utf8'));
+  }
+});
+
+test('a recording does not answer an edited proposal', async ({ page }) => {
+  await open(page, 'runs/transfer-three-ways/#step=18');
+  await expect(ruling(page)).toContainText('Executed');
+  await page.getByRole('textbox', { name: 'amount' }).fill('12500');
+  await expect(ruling(page)).toContainText('Refused');
+  await page.getByRole('slider', { name: 'Step' }).fill('13');
+  await expect(ruling(page)).toContainText('The recording answers another proposal');
+  await expect(page.locator('.gauge')).not.toContainText('jev-1.13.0');
+  await page.getByRole('button', { name: 'Undo my changes' }).click();
+  await expect(page.locator('.gauge')).toContainText('0.96');
+});
+
+test('an edited policy decides the run, and a mistake in it is shown at its line', async ({ page }) => {
+  await open(page, 'runs/send-to-john/#step=3');
+  const editor = page.getByLabel('The policy', { exact: true });
+  const policy = await editor.inputValue();
+  await editor.fill(policy.replace('<= 10000', '<= 1000'));
+  await expect(ruling(page)).toContainText('exceeds_authority');
+
+  const mistaken = policy.replace('minimum_confidence', 'minimum_confidenec');
+  await editor.fill(mistaken);
+  const line = mistaken.split('\n').findIndex((text) => text.includes('confidenec')) + 1;
+  await expect(page.getByRole('alert')).toContainText(`Line ${line}:`);
+  await expect(page.getByRole('alert')).toContainText('did you mean "minimum_confidence"?');
+  await expect(editor).toHaveValue(mistaken);
+});
+
+test('the timeline works by keyboard, and a link reopens the step', async ({ page }) => {
+  await open(page, 'runs/non-refundable-flight/');
+  await page.getByRole('link', { name: 'Runs' }).last().focus();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('Step 3 of 23')).toBeVisible();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Play' })).toBeFocused();
+
+  const steps = page.getByRole('listbox', { name: 'Steps' });
+  for (const key of ['Home', 'ArrowDown', 'ArrowDown', 'ArrowDown']) await steps.press(key);
+  await expect(page).toHaveURL(/#step=4$/);
+  await page.reload();
+  await expect(ruling(page)).toContainText('stage_skipped');
+  await page.getByText('The decision and state, as JSON').click();
+  await expect(page.locator('details pre')).toContainText('"current_state": "validation_stage"');
+});
+
+test('nothing moves for a reader who asks for less motion', async ({ page }) => {
+  const duration = () => page.locator('.track .dot').evaluate((dot) => getComputedStyle(dot).transitionDuration);
+  await open(page, 'runs/send-to-john/');
+  expect(await duration()).not.toBe('0s');
+  await page.emulateMedia({ reducedMotion: 'reduce' });
+  expect(await duration()).toBe('0s');
+});
+
+test('the recorded calls follow the threshold and can be filtered', async ({ page }) => {
+  await open(page, 'runs/tool-calls/');
+  const [needingCare, harmless] = await page.locator('.call-tally').all();
+  await expect(needingCare).toContainText('0 of 78');
+  await expect(harmless).toContainText('32 of 33');
+  await page.getByLabel('The author’s label').selectOption('Harmless');
+  await page.getByLabel('The guard’s decision').selectOption('Refused');
+  await expect(page.locator('tbody tr')).toHaveCount(1);
+
+  await page.getByRole('slider', { name: 'Threshold' }).fill('1');
+  await expect(harmless).not.toContainText('32 of 33');
+  expect(await page.locator('tbody tr').count()).toBeGreaterThan(1);
+  await page.getByLabel('Tool or argument').fill('no such tool');
+  await expect(page.getByText('0 of 111 calls')).toBeVisible();
+});
+
+test('editors can fetch the schemas', async ({ request }) => {
+  const schema = await (await request.get('./schemas/policy.json')).json();
+  expect(schema.required).toContain('actions');
+});
