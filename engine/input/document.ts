@@ -28,5 +28,5 @@ export async function readDocument<T>(source: Source, load: (value: Json) => T |
 }
 
 function isJson({ name, text }: Source): boolean {
-  return !/\.ya?ml$/i.test(name) && /^\s*[[{]/.test(text);
+  return /\.json$/i.test(name) || (!/\.ya?ml$/i.test(name) && /^\s*[[{]/.test(text));
 }
