@@ -1,6 +1,7 @@
 /** What the pages may ask of the engine: each area is a module of functions, loaded when it is first called. */
 export const AREAS = {
   files: () => import('./areas/files.ts'),
+  outcomes: () => import('./areas/outcomes.ts'),
   runs: () => import('./areas/runs.ts'),
   verify: () => import('./areas/verify.ts'),
 };

@@ -1,6 +1,6 @@
 import type { DriftDocument } from '../policy-shape.ts';
 
-interface Observation {
+export interface Observation {
   confidence: number;
   good: boolean;
 }
@@ -31,6 +31,10 @@ export class DriftWatch {
 
   constructor(settings: DriftDocument) {
     this.#settings = settings;
+  }
+
+  get recent(): readonly Readonly<Observation>[] {
+    return this.#recent;
   }
 
   /** Returns the outcome's turn. Given that turn again, it corrects the outcome, as a return does. */

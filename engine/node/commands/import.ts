@@ -1,4 +1,4 @@
-import { plural } from '../../input/wording.ts';
+import { describeImport, describeUnmatched } from '../../rehearsal/outcomes/import.ts';
 import { readRows } from '../../rehearsal/outcomes/rows.ts';
 import { extendWorkpaper } from '../../verifier/extend.ts';
 import { readWorkpaper } from '../../verifier/verify.ts';
@@ -23,8 +23,8 @@ export default defineCommand({
     if (options.json) printJson({ recorded, known, unmatched });
     else {
       printLines([
-        ...unmatched.map(({ row, tx, cause }) => `${rowsFile}, row ${row}${tx ? ` (${tx})` : ''}: ${cause}`),
-        `${plural(recorded, 'row')} recorded, ${known} known already, ${unmatched.length} not matched.`,
+        ...unmatched.map(describeUnmatched),
+        describeImport({ recorded, known, unmatched }),
         options.out ? `Workpaper: ${options.out}` : 'Nothing was written: give --out to keep the result.',
       ]);
     }

@@ -2,11 +2,13 @@
 import { refuseOutcome } from '../../guard/controls.ts';
 import type { Guard } from '../../guard/guard.ts';
 import type { StepOf } from '../../guard/steps.ts';
+import { plural } from '../../input/wording.ts';
 import type { Row } from './rows.ts';
 
 type FeedbackStep = StepOf<'outcome' | 'label'>;
 
 export interface Unmatched {
+  file: string;
   row: number;
   tx?: string;
   cause: string;
@@ -49,7 +51,7 @@ export function importRows(rows: readonly Row[], records: Records, take: (step: 
       continue;
     }
     const plan = planRow(row.step, records);
-    if (typeof plan === 'string') result.unmatched.push({ row: row.row, tx: row.step.tx, cause: plan });
+    if (typeof plan === 'string') result.unmatched.push({ file: row.file, row: row.row, tx: row.step.tx, cause: plan });
     else if (plan.length === 0) result.known++;
     else {
       for (const step of plan) take(step);
@@ -57,4 +59,12 @@ export function importRows(rows: readonly Row[], records: Records, take: (step: 
     }
   }
   return result;
+}
+
+export function describeUnmatched({ file, row, tx, cause }: Unmatched): string {
+  return `${file}, row ${row}${tx ? ` (${tx})` : ''}: ${cause}`;
+}
+
+export function describeImport({ recorded, known, unmatched }: ImportResult): string {
+  return `${plural(recorded, 'row')} recorded, ${known} known already, ${unmatched.length} not matched.`;
 }

@@ -9,7 +9,8 @@ import type { Source } from '../../input/source.ts';
 import { quote } from '../../input/wording.ts';
 
 /** `row` counts from 1, as a spreadsheet or an editor shows it. */
-export type Row = { row: number; step: StepOf<'outcome' | 'label'> } | { row: number; tx?: string; cause: string };
+type Read = { row: number; step: StepOf<'outcome' | 'label'> } | { row: number; tx?: string; cause: string };
+export type Row = Read & { file: string };
 
 /** The names that a column may go by, best first. */
 const COLUMNS = {
@@ -26,7 +27,7 @@ export function readRows(source: Source): Row[] {
   if (!/\S/.test(source.text)) throw fileMistake(source.name, 'is empty');
   const rows = /^\s*[[{]/.test(source.text) ? jsonRows(source) : csvRows(source);
   if (rows.length > LIMITS.entries) throw fileMistake(source.name, `has more than ${LIMITS.entries} rows`);
-  return rows;
+  return rows.map((row) => ({ file: source.name, ...row }));
 }
 
 function columnsIn(names: readonly string[]): Columns | undefined {
@@ -36,7 +37,7 @@ function columnsIn(names: readonly string[]): Columns | undefined {
   return columns.tx !== -1 && (columns.result !== -1 || columns.label !== -1) ? columns : undefined;
 }
 
-function csvRows({ name, text }: Source): Row[] {
+function csvRows({ name, text }: Source): Read[] {
   // The right delimiter is the one that shows the header, which may stand under a title.
   for (const delimiter of [',', ';', '\t', '|']) {
     const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: text.includes('\n') ? '\n' : '\r' });
@@ -50,11 +51,11 @@ function csvRows({ name, text }: Source): Row[] {
   throw fileMistake(name, NO_COLUMNS);
 }
 
-function jsonRows(source: Source): Row[] {
+function jsonRows(source: Source): Read[] {
   const records = source.text.trimStart().startsWith('[')
     ? (parseJson(source) as unknown[])
     : source.text.split('\n').map(parseLine);
-  const rows = records.flatMap((record, index): Row[] => {
+  const rows = records.flatMap((record, index): Read[] => {
     const row = index + 1;
     if (record === undefined) return [];
     if (!isObject(record)) return [{ row, cause: 'It is not a JSON object.' }];
@@ -77,7 +78,7 @@ function parseLine(line: string): unknown {
 }
 
 /** One row may carry both a label and an outcome: refused first, and executed later. */
-function rowsOf(row: number, cells: readonly string[], columns: Columns): Row[] {
+function rowsOf(row: number, cells: readonly string[], columns: Columns): Read[] {
   const cell = (index: number) => (cells[index] ?? '').trim();
   const tx = cell(columns.tx);
   const [written, labelled] = [cell(columns.result), cell(columns.label)];
@@ -87,7 +88,7 @@ function rowsOf(row: number, cells: readonly string[], columns: Columns): Row[] 
   if (written && !result)
     return [{ row, tx, cause: `The result ${quote(written)} is not one of ${RESULTS.join(', ')}.` }];
   if (labelled && !refusal) return [{ row, tx, cause: `The label ${quote(labelled)} is not ${LABELS.join(' or ')}.` }];
-  const rows: Row[] = [];
+  const rows: Read[] = [];
   if (refusal) rows.push({ row, step: { do: 'label', refusal, tx } });
   if (result) rows.push({ row, step: { do: 'outcome', result, tx } });
   return rows.length > 0 ? rows : [{ row, tx, cause: 'It has neither a result nor a label.' }];

@@ -2,7 +2,7 @@
 import { type Calibration, calibrationOf } from '../../guard/loop/calibration.ts';
 import type { Tally } from '../../guard/loop/tally.ts';
 import { type Bound, type Recommendation, recommend } from '../../guard/loop/threshold.ts';
-import type { Policy } from '../../guard/policy.ts';
+import { loadPolicy, type Policy } from '../../guard/policy.ts';
 import type { RecordedCall, Recording } from '../../jev/recording.ts';
 import { fromRecording } from '../judge.ts';
 import { Run } from '../run.ts';
@@ -39,14 +39,8 @@ export function playCalibration(policy: Policy, recording: Recording, seed = 1, 
   const half = Math.floor(calls.length / 2);
 
   const play = (call: RecordedCall): Match => {
-    const tx = call.id;
-    const same = call.labels?.same_entity === true;
-    run.take({ do: 'open', tx, ...call.proposal });
-    run.take({ do: 'judge', tx, ...fromRecording(call, run.guard.transaction(tx)) });
-    walk(run, tx);
-    run.take({ do: 'outcome', tx, result: same ? 'success' : 'failure' });
-    const confidence = run.guard.transaction(tx)?.proposal.judgement?.confidence as number;
-    return { id: tx, confidence, same, calibration: calibrationOf(tally) as Calibration };
+    const { id, confidence, same } = propose(run, call);
+    return { id, confidence, same, calibration: calibrationOf(tally) as Calibration };
   };
 
   const first = calls.slice(0, half).map(play);
@@ -62,4 +56,51 @@ export function playCalibration(policy: Policy, recording: Recording, seed = 1, 
     chosen,
     heldOut: chosen.status === 'certified' ? judged : undefined,
   };
+}
+
+export interface Tightening {
+  run: Run;
+  /** Each time that the loop raised the threshold, and how many pairs it had seen by then. */
+  raised: { to: number; after: number }[];
+  /** The pairs that it then refused, and how many of those were in truth different parties. */
+  refused: number;
+  rightlyRefused: number;
+}
+
+/** The same pairs in the same order, with the loop free to raise the threshold as it goes. */
+export async function playTightening(
+  policy: Policy,
+  recording: Recording,
+  seed = 1,
+  asked?: Bound,
+): Promise<Tightening> {
+  const action = policy.document.actions[ACTION];
+  const learning = { ...action?.learning, ...asked, tighten: true };
+  const free = await loadPolicy({ ...policy.document, actions: { [ACTION]: { ...action, learning } } });
+  const story: Tightening = {
+    run: new Run('The loop tightens a threshold', free),
+    raised: [],
+    refused: 0,
+    rightlyRefused: 0,
+  };
+  shuffled(recording.calls, seed).forEach((call, index) => {
+    const { same, permitted } = propose(story.run, call);
+    if (!permitted) story.refused++;
+    if (!permitted && !same) story.rightlyRefused++;
+    for (const event of story.run.decisions.at(-1)?.events ?? []) {
+      if (event.type === 'tightened') story.raised.push({ to: event.to, after: index + 1 });
+    }
+  });
+  return story;
+}
+
+/** A refused pair gets no outcome, as in life. */
+function propose(run: Run, call: RecordedCall): Omit<Match, 'calibration'> & { permitted: boolean } {
+  const tx = call.id;
+  const same = call.labels?.same_entity === true;
+  run.take({ do: 'open', tx, ...call.proposal });
+  run.take({ do: 'judge', tx, ...fromRecording(call, run.guard.transaction(tx)) });
+  const permitted = walk(run, tx).status === 'ok';
+  if (permitted) run.take({ do: 'outcome', tx, result: same ? 'success' : 'failure' });
+  return { id: tx, confidence: run.guard.transaction(tx)?.proposal.judgement?.confidence as number, same, permitted };
 }

@@ -4,13 +4,15 @@ import { Run } from '../run.ts';
 import { walk } from '../walk.ts';
 import { seededRandom } from './random.ts';
 
-export const DRIFT = { orders: 120, changesAt: 50, returnsAfter: 6, orderEvery: 60, seed: 1 } as const;
+export const DRIFT = { orders: 120, changesAt: 50, returnsAfter: 6, orderEvery: 60, returnRate: 0.4, seed: 1 } as const;
 
 export interface PartOrder {
   /** Authored: Jev was not asked. */
   confidence: number;
   result: 'kept' | 'returned' | 'advisory';
   step: number;
+  /** What the drift watch held when the order came: the mean confidence, and the share that had not come back. */
+  watched?: { expected: number; actual: number };
 }
 
 export interface Drift {
@@ -23,7 +25,7 @@ export interface Drift {
 }
 
 /** `returnRate` is the share that comes back after the change. Before it, the confidence is honest. */
-export function playDrift(policy: Policy, returnRate = 0.4): Drift {
+export function playDrift(policy: Policy, returnRate: number = DRIFT.returnRate): Drift {
   const run = new Run('Drift with a healthy API', policy);
   const random = seededRandom(DRIFT.seed);
   const drift: Drift = { run, orders: [], returnsUnguarded: 0 };
@@ -40,13 +42,17 @@ export function playDrift(policy: Policy, returnRate = 0.4): Drift {
     run.take({ at, do: 'open', tx, action: 'order_part', args: { order: index + 1 } });
     run.take({ do: 'judge', tx, confidence, source: 'authored' });
     const permitted = walk(run, tx).status === 'ok';
-    drift.orders.push({
-      confidence,
-      result: permitted ? (comesBack ? 'returned' : 'kept') : 'advisory',
-      step: run.steps.length - 1,
-    });
+    const result = permitted ? (comesBack ? 'returned' : 'kept') : 'advisory';
+    drift.orders.push({ confidence, result, step: run.steps.length - 1, watched: watchedIn(run) });
     if (permitted) run.take({ do: 'outcome', tx, result: 'success' });
     else drift.trippedAt ??= index;
   }
   return drift;
+}
+
+function watchedIn({ guard }: Run): PartOrder['watched'] {
+  const recent = guard.controls('order_part')?.drift?.recent ?? [];
+  if (recent.length === 0) return undefined;
+  const expected = recent.reduce((sum, { confidence }) => sum + confidence, 0) / recent.length;
+  return { expected, actual: recent.filter(({ good }) => good).length / recent.length };
 }

@@ -14,12 +14,16 @@ export interface OutageSettings {
   switches: readonly number[];
 }
 
+export const OUTAGE_DEFAULTS: OutageSettings = { failureRate: 0.5, switches: [] };
+
 export interface Order {
   at: number;
   result: 'success' | 'failure' | 'advisory';
   /** The state that the order met. */
   status: BreakerStatus;
   advisory?: string;
+  /** Whether the carrier would have failed it, shipped or not. */
+  doomed: boolean;
   /** The step that permitted or refused it. */
   step: number;
 }
@@ -31,13 +35,12 @@ export interface Outage {
   failuresUnguarded: number;
 }
 
-export function playOutage(policy: Policy, settings: OutageSettings = { failureRate: 0.5, switches: [] }): Outage {
+export function playOutage(policy: Policy, settings = OUTAGE_DEFAULTS): Outage {
   const run = new Run('The shipping outage', policy);
   const random = seededRandom(OUTAGE.seed);
   const switches = [...settings.switches].sort((a, b) => a - b);
   const orders: Order[] = [];
   let thrown = 0;
-  let failuresUnguarded = 0;
 
   for (let at = 0; at < OUTAGE.lasts; at += OUTAGE.orderEvery) {
     for (; thrown < switches.length && (switches[thrown] as number) <= at; thrown++) {
@@ -45,13 +48,12 @@ export function playOutage(policy: Policy, settings: OutageSettings = { failureR
     }
     // Every order draws, shipped or not, so that a change of settings changes nothing else.
     const fails = random() < settings.failureRate && at >= OUTAGE.starts && at < OUTAGE.ends;
-    if (fails) failuresUnguarded++;
     const order = orders.length + 1;
     const tx = `order-${order}`;
     const status = run.take({ at, do: 'open', tx, action: 'ship_now', args: { order } }).state?.safety_status
       .circuit_breaker;
     const decision = walk(run, tx);
-    const seen = { at, status: status ?? 'active', step: run.steps.length - 1 };
+    const seen = { at, doomed: fails, status: status ?? 'active', step: run.steps.length - 1 };
     if (decision.status === 'ok') {
       const result = fails ? 'failure' : 'success';
       run.take({ at: at + 1, do: 'outcome', tx, result });
@@ -62,5 +64,5 @@ export function playOutage(policy: Policy, settings: OutageSettings = { failureR
       orders.push({ ...seen, result: 'advisory', advisory: decision.advisory });
     }
   }
-  return { run, orders, failuresUnguarded };
+  return { run, orders, failuresUnguarded: orders.filter(({ doomed }) => doomed).length };
 }

@@ -1,0 +1,87 @@
+import type { BreakerStatus } from '../../../engine/guard/decision.ts';
+import { type Order, OUTAGE } from '../../../engine/rehearsal/stories/outage.ts';
+import { Band, type Fortune, Key, Line, Strokes, share } from './chart.tsx';
+
+export const STATUS_TONES = { active: 'pass', tripped: 'stop', probing: 'hold', killed: 'limit' } as const;
+const FORTUNES: Record<Order['result'], Fortune> = { success: 'good', failure: 'bad', advisory: 'withheld' };
+
+function spansOf(orders: Order[]): { status: BreakerStatus; from: number; to: number }[] {
+  const starts = orders.flatMap(({ status }, index) =>
+    status === orders[index - 1]?.status ? [] : { status, from: index },
+  );
+  return starts.map((span, index) => ({ ...span, to: starts[index + 1]?.from ?? orders.length }));
+}
+
+/** Draws the first `upTo` orders, with a cursor on one of them if asked. */
+export function OutageChart({
+  orders,
+  upTo = orders.length,
+  cursor,
+}: {
+  orders: Order[];
+  upTo?: number;
+  cursor?: number;
+}) {
+  const seen = orders.slice(0, upTo);
+  const most = Math.max(1, orders.filter(({ doomed }) => doomed).length);
+  const running = (counts: (order: Order) => boolean) =>
+    seen.map((_, index): [number, number] => [
+      (index + 1) / orders.length,
+      seen.slice(0, index + 1).filter(counts).length / most,
+    ]);
+  const spans = spansOf(seen);
+  const x = cursor === undefined ? undefined : share((cursor + 0.5) / orders.length);
+  const marker = x && <line class="cursor" x1={x} x2={x} y2="100%" />;
+
+  return (
+    <>
+      <figure>
+        <figcaption class="label">Failed shipments so far</figcaption>
+        <svg class="chart-plot" aria-hidden="true">
+          <Band from={OUTAGE.starts / OUTAGE.lasts} to={OUTAGE.ends / OUTAGE.lasts} tone="none">
+            The outage
+          </Band>
+          <text y="10">{most}</text>
+          <line class="strong" x2="100%" y1="100%" y2="100%" />
+          <Line kind="dashed" points={running(({ doomed }) => doomed)} />
+          <Line kind="solid" points={running(({ result }) => result === 'failure')} />
+          {marker}
+        </svg>
+        <Key
+          items={[
+            ['solid', 'with the guard'],
+            ['dashed', 'without it'],
+          ]}
+        />
+      </figure>
+      <figure>
+        <figcaption class="label">The breaker, and each order</figcaption>
+        <svg
+          class="chart-bands"
+          role="img"
+          aria-label={spans.map(({ status, from }) => `${status} from ${from * OUTAGE.orderEvery} s`).join(', ')}
+        >
+          {spans.map(({ status, from, to }) => (
+            <Band key={from} from={from / orders.length} to={to / orders.length} tone={STATUS_TONES[status]}>
+              {to - from >= 16 ? status : status.charAt(0).toUpperCase()}
+            </Band>
+          ))}
+          {marker}
+        </svg>
+        <Strokes fortunes={seen.map(({ result }) => FORTUNES[result])} slots={orders.length} />
+        <p class="chart-axis">
+          <span>0 s</span>
+          <span>Active, Tripped, Probing, Killed</span>
+          <span>{OUTAGE.lasts} s</span>
+        </p>
+        <Key
+          items={[
+            ['good', 'shipped'],
+            ['bad', 'failed'],
+            ['withheld', 'advice only'],
+          ]}
+        />
+      </figure>
+    </>
+  );
+}
