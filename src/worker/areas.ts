@@ -4,6 +4,7 @@ export const AREAS = {
   outcomes: () => import('./areas/outcomes.ts'),
   runs: () => import('./areas/runs.ts'),
   verify: () => import('./areas/verify.ts'),
+  evidence: () => import('./areas/evidence.ts'),
 };
 
 export type Areas = { [Name in keyof typeof AREAS]: Awaited<ReturnType<(typeof AREAS)[Name]>> };

@@ -1,0 +1,48 @@
+import type { ComponentChildren } from 'preact';
+import type { Basis, Listed } from '../../evidence/claim.ts';
+import { href } from '../../site/links.ts';
+import './ClaimEntry.css';
+
+const BASES: Record<Basis, string> = { recorded: 'Recorded data', public: 'Public data', authored: 'Authored data' };
+
+/** `children` say whether, or how, it can be checked. */
+export function ClaimEntry(props: Listed & { id: string; children: ComponentChildren }) {
+  const { id, basis, sentence, source, sourceUrl, limit, page, papers, children } = props;
+  const verifier = (name: string) => href(`verify/#paper=${name}`);
+  return (
+    <li id={id} class="claim">
+      <p class="claim-sentence">{sentence}</p>
+      <dl>
+        <dt>Rests on</dt>
+        <dd>
+          <b>{BASES[basis]}.</b> {sourceUrl ? <a href={href(sourceUrl)}>{source}</a> : source}.
+        </dd>
+        <dt>Does not show</dt>
+        <dd>{limit}</dd>
+        <dt>Look at it</dt>
+        <dd class="row">
+          <a href={href(page)}>On its page</a>
+          {papers.length === 1 &&
+            papers.map((name) => (
+              <a key={name} href={verifier(name)}>
+                Its workpaper, in the verifier
+              </a>
+            ))}
+          {papers.length > 1 && (
+            <details>
+              <summary>Its {papers.length} workpapers</summary>
+              <p class="row">
+                {papers.map((name) => (
+                  <a key={name} href={verifier(name)}>
+                    {name}
+                  </a>
+                ))}
+              </p>
+            </details>
+          )}
+        </dd>
+      </dl>
+      <div class="claim-status">{children}</div>
+    </li>
+  );
+}

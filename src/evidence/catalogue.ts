@@ -1,0 +1,28 @@
+// Every workpaper that the site publishes, by name, and how each is made.
+import { admissionEvidence } from '../../engine/gate/record.ts';
+import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
+import { BREAKERS, CASES } from '../../engine/rehearsal/exhibit/cases.ts';
+import { admitCase } from '../../engine/rehearsal/exhibit/ledger.ts';
+import type { Run } from '../../engine/rehearsal/run.ts';
+import type { PrivateKey } from '../../engine/workpaper/keys.ts';
+import { sealWorkpaper, type Workpaper } from '../../engine/workpaper/workpaper.ts';
+import { playScenario } from '../runs/scenario-run.ts';
+import { storyRun } from '../runs/stories.ts';
+import { playToolCalls } from '../runs/tool-calls.ts';
+import { bundledNames } from '../site/shelf.ts';
+
+type Maker = (key?: PrivateKey) => Promise<Workpaper>;
+type Entry = [name: string, make: Maker];
+
+const ofRun = (name: string, play: () => Promise<Run>): Entry => [name, async (key) => workpaperOf(await play(), key)];
+
+export const casePaper = (id: string) => `gate-${id}`;
+
+export const CATALOGUE: ReadonlyMap<string, Maker> = new Map([
+  ...bundledNames('scenarios').map((name) => ofRun(name, async () => (await playScenario(name)).run)),
+  ofRun('tool-calls', async () => (await playToolCalls()).run),
+  ...(['outage', 'drift', 'calibration', 'tightening'] as const).map((name) => ofRun(name, () => storyRun({ name }))),
+  ...[...CASES, ...BREAKERS].map(
+    ({ id }): Entry => [casePaper(id), async (key) => sealWorkpaper(admissionEvidence((await admitCase(id))[1]), key)],
+  ),
+]);
