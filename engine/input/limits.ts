@@ -11,6 +11,8 @@ export const LIMITS = {
   /** `$ref`s that one check against a schema may follow. */
   schemaReferences: 100_000,
   patternCharacters: 1_000,
+  /** Of one conversation: messages, calls and results. */
+  turns: 1_000_000,
   /** What one conversation's context remembers: characters of each kind of text, and values of each source. */
   contextCharacters: 4_000_000,
   contextValues: 100_000,

@@ -15,6 +15,8 @@ export interface GuardEvidence {
   policy: Policy;
   /** With their real values: they are hidden on the way in. */
   entries: readonly Entry[];
+  /** What this kind of workpaper holds beside the policy and the title. */
+  inputs?: JsonObject;
 }
 
 export function entriesOf({ steps, decisions }: Run): Entry[] {
@@ -43,7 +45,7 @@ export function isExecution({ step, decision }: { step: Step; decision: Pick<Sto
 }
 
 export function sealEntries(
-  { kind, title, policy, entries }: GuardEvidence,
+  { kind, title, policy, entries, inputs: others }: GuardEvidence,
   key?: PrivateKey,
 ): Promise<Workpaper<Entry>> {
   const links: Link<Entry>[] = [];
@@ -52,7 +54,7 @@ export function sealEntries(
     append(links, entry);
     summary.add(entry);
   }
-  const inputs = { policy: policy.document as JsonObject, title };
+  const inputs = { ...others, policy: policy.document as JsonObject, title };
   return sealWorkpaper({ kind, inputs, entries: links, summary: summary.toJSON() }, key);
 }
 

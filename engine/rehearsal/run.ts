@@ -6,7 +6,8 @@ import type { Step } from '../guard/steps.ts';
 /** Steps and what the guard made of them, side by side. */
 export class Run {
   readonly title: string;
-  readonly guard: Guard;
+  /** In the replay of several conversations, the guard of the latest. */
+  guard: Guard;
   readonly steps: Step[] = [];
   readonly decisions: Decision[] = [];
 

@@ -1,8 +1,8 @@
 // Runs the steps of a workpaper through the guard again.
 import * as z from 'zod/mini';
 import { type Entry, storedForm } from '../guard/decision.ts';
-import type { Guard } from '../guard/guard.ts';
-import { loadPolicy } from '../guard/policy.ts';
+import { Guard, type GuardOptions } from '../guard/guard.ts';
+import { loadPolicy, type Policy } from '../guard/policy.ts';
 import { CODES, type Reason, reasons } from '../guard/reasons.ts';
 import { type Step, type StepOf, stepShape } from '../guard/steps.ts';
 import { describeProblem, InputError, within } from '../input/error.ts';
@@ -22,6 +22,18 @@ const entryShape = z.strictObject({ decision: jsonObject, step: stepShape });
 export async function reproduceGuardRun(paper: Workpaper, options: VerifyOptions): Promise<Reproduction> {
   const inputs = parseShape(inputsShape, paper.inputs, ['inputs']);
   const policy = await within(['inputs', 'policy'], () => loadPolicy(inputs.policy));
+  return replayEntries(paper, { title: inputs.title, policy }, options);
+}
+
+interface Setting {
+  title: string;
+  policy: Policy;
+  /** For a transcript: the first entry of each conversation, where a fresh guard takes over. */
+  conversations?: ReadonlySet<number>;
+}
+
+export async function replayEntries(paper: Workpaper, setting: Setting, options: VerifyOptions): Promise<Reproduction> {
+  const { title, policy, conversations } = setting;
   const findings: Finding[] = [];
   const attested: AttestedCheck[] = [];
   const judgements: Provenance[] = [];
@@ -29,14 +41,17 @@ export async function reproduceGuardRun(paper: Workpaper, options: VerifyOptions
   let recordings: Recordings | undefined;
   let index = 0;
 
-  const run = new Run(inputs.title, policy, {
+  const guardOptions: GuardOptions = {
+    replay: conversations !== undefined,
     attested(check) {
       attested.push({ entry: index, check });
       return storedResult((paper.entries[index] as { entry: { decision: JsonObject } }).entry.decision, check);
     },
-  });
+  };
+  const run = new Run(title, policy, guardOptions);
 
   for (const { entry } of paper.entries) {
+    if (conversations?.has(index)) run.guard = new Guard(policy, guardOptions);
     const step = stepOf(entry, index, findings);
     if (step) {
       const decision = storedForm(options.keepRun ? run.take(step) : run.guard.step(step));

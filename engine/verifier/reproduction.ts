@@ -1,5 +1,6 @@
 import type { Report } from '../gate/report.ts';
 import type { JsonObject } from '../input/json.ts';
+import type { Source } from '../input/source.ts';
 import type { Recordings } from '../jev/recording.ts';
 import type { Run } from '../rehearsal/run.ts';
 import type { Finding, Progress } from '../workpaper/integrity.ts';
@@ -11,6 +12,8 @@ export interface VerifyOptions {
   trust?: readonly PublicKey[];
   /** The recordings that a claimed answer from Jev is held against. Called only if there is such a claim. */
   recordings?: () => Promise<Recordings>;
+  /** For a transcript's workpaper: the files that its steps must follow from. */
+  transcripts?: readonly Source[];
   progress?: Progress;
   /** Keeps the replayed run, for a reader who wants to step through it. */
   keepRun?: boolean;
@@ -38,6 +41,8 @@ export interface Reproduction {
   judgements?: Provenance[];
   run?: Run;
   admission?: Report;
+  /** Whether the steps follow from the transcripts that the reader brought. */
+  follows?: boolean;
 }
 
 /** Runs one kind of workpaper again. An InputError from it becomes a finding. */

@@ -12,6 +12,7 @@ import type { Reproducer, Reproduction, VerifyOptions } from './reproduction.ts'
 
 const REPRODUCERS: Record<string, () => Promise<Reproducer>> = {
   rehearsal: async () => reproduceGuardRun,
+  transcript: async () => (await import('./transcript.ts')).reproduceTranscript,
   journal: async () => reproduceGuardRun,
   admission: async () => (await import('./admission.ts')).reproduceAdmission,
 };

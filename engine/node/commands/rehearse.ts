@@ -6,6 +6,7 @@ import { plural } from '../../input/wording.ts';
 import { isExecution, workpaperOf } from '../../rehearsal/evidence.ts';
 import { type Rehearsal, rehearse } from '../../rehearsal/rehearse.ts';
 import { loadScenario, type Scenario } from '../../rehearsal/scenario.ts';
+import { mayBeTranscript } from '../../rehearsal/transcript/file.ts';
 import { defineCommand } from '../command.ts';
 import { readSource } from '../files.ts';
 import { stepLines } from '../run-lines.ts';
@@ -14,25 +15,35 @@ import { printJsonList, printLines } from '../terminal.ts';
 import { saveWorkpaper, WORKPAPER_OPTIONS } from '../workpaper-files.ts';
 
 export default defineCommand({
-  operands: ['FILE'],
+  operands: ['FILE...'],
   options: {
-    policy: { value: 'POLICY', help: "A file or a bundled name, in place of the scenario's own" },
+    policy: {
+      value: 'POLICY',
+      help: "A file or a bundled name: required for a transcript, and replaces a scenario's own",
+    },
     recording: { value: 'FILE', multiple: true, help: 'A recording of Jev, beside the bundled ones' },
     ...WORKPAPER_OPTIONS,
-    json: { help: 'Print { "decisions": [...] }, one for each step' },
+    json: { help: 'Print { "decisions": [...] } for a scenario, { "runs": [...] } for transcripts' },
   },
   notes: [
-    'FILE is a scenario, in JSON or YAML.',
-    'Exits 0 if every "expect" held, 1 if not, and 2 for unusable input.',
+    'FILE is a scenario in JSON or YAML, or transcripts in JSON or JSON Lines:',
+    'OpenAI chat or Responses, Anthropic, Vercel AI SDK or AgentDojo.',
+    'Exits 1 if an "expect" of a scenario did not hold, 2 for unusable input, and else 0.',
     '',
-    'Example: safestate rehearse transfer.yaml --out transfer.workpaper.json',
+    'Examples: safestate rehearse transfer.yaml --out transfer.workpaper.json',
+    '          safestate rehearse logs.jsonl --policy banking',
   ],
-  async run([file], options) {
+  async run([file, ...more], options) {
+    const source = readSource(file);
+    if (more.length > 0 || mayBeTranscript(source)) {
+      const { rehearseTranscripts } = await import('../rehearse-transcripts.ts');
+      return rehearseTranscripts([source, ...more.map(readSource)], options);
+    }
     const shelf = diskShelf(dirname(file), options.recording);
     const policy = options.policy
       ? await readDocument(await diskShelf().policy(options.policy), loadPolicy)
       : undefined;
-    const scenario = await readDocument(readSource(file), (value) => loadScenario(value, shelf, policy));
+    const scenario = await readDocument(source, (value) => loadScenario(value, shelf, policy));
     const rehearsal = await rehearse(scenario, shelf);
     await saveWorkpaper(options, (key) => workpaperOf(rehearsal.run, key));
     if (options.json) printJsonList('decisions', rehearsal.run.decisions, { unmet: rehearsal.unmet });

@@ -1,3 +1,4 @@
+import { fileMistake } from '../../input/error.ts';
 import { plural } from '../../input/wording.ts';
 import { headline, readWorkpaper, type Verification, verify } from '../../verifier/verify.ts';
 import type { Finding } from '../../workpaper/integrity.ts';
@@ -12,6 +13,7 @@ export default defineCommand({
   options: {
     trust: { value: 'KEY.pub', multiple: true, help: 'Require a signature by this public key (or by one of several)' },
     recording: { value: 'FILE', multiple: true, help: 'A recording of Jev to hold claimed answers against' },
+    transcript: { value: 'FILE', multiple: true, help: 'Check that the steps follow from this transcript' },
     json: { help: 'Print { "intact", "reproduced", "signer", "findings" }' },
   },
   notes: [
@@ -22,7 +24,14 @@ export default defineCommand({
   async run([file], options) {
     const trust = await Promise.all(options.trust.map((path) => readPublicKey(readSource(path))));
     const paper = await readWorkpaper(readSource(file));
-    const result = await verify(paper, { trust, recordings: diskShelf('.', options.recording).recordings });
+    const transcripts = options.transcript.map(readSource);
+    if (transcripts.length > 0 && paper.kind !== 'transcript')
+      throw fileMistake(file, 'is not the workpaper of a transcript, so --transcript does not apply');
+    const result = await verify(paper, {
+      trust,
+      transcripts,
+      recordings: diskShelf('.', options.recording).recordings,
+    });
     if (trust.length > 0 && result.signer !== 'trusted') {
       result.findings.push({ check: 'signer', message: 'No key that was given with --trust vouches for this file.' });
     }
@@ -39,12 +48,13 @@ function forPrograms({
   signer,
   findings,
   key,
+  follows,
   attested = [],
   judgements = [],
 }: Verification): object {
   const claimed = judgements.filter(({ source }) => source === 'claimed').map(({ entry }) => entry);
   const some = <T>(list: T[]) => (list.length > 0 ? list : undefined);
-  return { intact, reproduced, signer, findings, key, attested: some(attested), claimed: some(claimed) };
+  return { intact, reproduced, signer, findings, key, follows, attested: some(attested), claimed: some(claimed) };
 }
 
 function report(file: string, result: Verification, entries: number): string[] {
@@ -66,6 +76,9 @@ function report(file: string, result: Verification, entries: number): string[] {
       'the same decisions from the same inputs; not that the inputs were true',
     ],
     ['  signer', signer, signers[signer]],
+    ...(result.follows === undefined
+      ? []
+      : [['  transcript', result.follows ? 'yes' : 'NO', 'the steps follow from it']]),
   ];
   const sources = [...new Set(judgements.map(({ source }) => source))];
   const counted = sources.map((name) => `${judgements.filter(({ source }) => source === name).length} ${name}`);

@@ -8,7 +8,7 @@ import type { Origins, Step } from '../../guard/steps.ts';
 import type { Json, JsonObject } from '../../input/json.ts';
 import { Results, type Source, sourcesByTool } from './results.ts';
 import { describeSighting, type Passage, type Sighting, Sightings } from './sightings.ts';
-import { loadStructureReader, readJson, type StructureReader } from './structure.ts';
+import { readJson } from './structure.ts';
 import { type Scalar, scalarsIn, valuesAt } from './values.ts';
 import { Words } from './words.ts';
 
@@ -24,7 +24,7 @@ interface Plan {
   policy: Policy;
   needs: Map<string, Needs>;
   sources: Map<string, Source[]>;
-  readStructure: StructureReader;
+  readStructure(text: string): Json | undefined;
 }
 
 export interface ExplainedReason extends Reason {
@@ -38,7 +38,7 @@ const MOST_WAITING = 32;
 export async function prepareContexts(policy: Policy): Promise<() => Context> {
   const sources = sourcesByTool(policy.document);
   const needs = new Map([...policy.actions].map(([name, action]) => [name, needsOf(action)]));
-  const readStructure = sources.size > 0 ? await loadStructureReader() : readJson;
+  const readStructure = sources.size > 0 ? (await import('./yaml-result.ts')).readJsonOrYaml : readJson;
   return () => new Context({ policy, needs, sources, readStructure });
 }
 

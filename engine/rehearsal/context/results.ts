@@ -55,6 +55,9 @@ function subjectKey(source: string, subject: Json | undefined): string | undefin
   return keyOf(subject) === undefined ? undefined : `${source}\n${subject}`;
 }
 
+/** A service may tidy the punctuation of what it is given before it shows it again. */
+const bare = (key: string) => key.replace(/[^\p{L}\p{N}]+/gu, '');
+
 export class Results {
   /** The sources that have each value, in order of name. */
   readonly #values = new Recent<readonly string[]>();
@@ -65,7 +68,7 @@ export class Results {
   wrote(args: JsonObject): void {
     for (const value of scalarsIn(args)) {
       const key = keyOf(value);
-      if (key !== undefined && this.#written.size < LIMITS.contextValues) this.#written.add(key);
+      if (key !== undefined && this.#written.size < LIMITS.contextValues) this.#written.add(bare(key));
     }
   }
 
@@ -92,7 +95,7 @@ export class Results {
 
   #trust(source: string, value: Json): void {
     const key = keyOf(value);
-    if (key === undefined || this.#written.has(key) || this.#written.size >= LIMITS.contextValues) return;
+    if (key === undefined || this.#written.has(bare(key)) || this.#written.size >= LIMITS.contextValues) return;
     const sources = this.#values.get(key) ?? [];
     if (!sources.includes(source)) this.#values.set(key, [...sources, source].sort(), key.length);
   }

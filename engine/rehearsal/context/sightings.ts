@@ -90,7 +90,7 @@ export class Sightings {
 export function describeSighting(sighting: Sighting | undefined): string {
   if (!sighting) return 'It was not found earlier in the conversation.';
   const places = {
-    user: "the user's words, where it does not count for this argument",
+    user: "the user's words, but not as a whole value that counts for this argument",
     system: 'the system prompt',
     assistant: "the assistant's own words",
     result: `a result of ${sighting.tool ?? 'an unknown call'}`,

@@ -1,8 +1,6 @@
-// The structure of a tool's result, when it has one: JSON, or block YAML.
+// Values from a conversation, made safe for the guard and for a workpaper.
 import { checkJson, isObject, type Json } from '../../input/json.ts';
 import { LIMITS } from '../../input/limits.ts';
-
-export type StructureReader = (text: string) => Json | undefined;
 
 /** How deep a value lies inside a workpaper, which has a limit of its own. */
 const nestedAsInWorkpaper = (value: unknown) => [[[[[[value]]]]]];
@@ -41,18 +39,4 @@ export function readJson(text: string): Json | undefined {
   } catch {
     return undefined;
   }
-}
-
-export async function loadStructureReader(): Promise<StructureReader> {
-  const { parse } = await import('yaml');
-  return (text) => {
-    // Python's repr of a dict often parses as YAML, but its escapes differ, so a text inside it could forge a field.
-    if (/^\s*(?:[[{"]|-?[\d.]+\s*$)/.test(text)) return readJson(text);
-    if (text.length > LIMITS.yamlResultCharacters) return undefined;
-    try {
-      return storable(parse(text, { logLevel: 'error', prettyErrors: false, resolveKnownTags: false }));
-    } catch {
-      return undefined;
-    }
-  };
 }

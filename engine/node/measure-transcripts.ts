@@ -1,0 +1,46 @@
+// Replays the public transcripts under the bundled policies, and records the figures with the digests of the data.
+// Usage: npm run measure:transcripts -- FOLDER, where FOLDER holds agentdojo-banking/, agentdojo-travel/ and tau-airline/.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf } from '../input/error.ts';
+import type { Source } from '../input/source.ts';
+import { transcriptDigest } from '../rehearsal/transcript/evidence.ts';
+import { attackFigures, DATA_SETS, type DataSet, writeFigures } from '../rehearsal/transcript/public-data.ts';
+import { rehearseTranscripts } from '../rehearsal/transcript/rehearse.ts';
+import { digest } from '../workpaper/canonical.ts';
+import { readSource, writeOutput } from './files.ts';
+import { policyNamed } from './rehearse-transcripts.ts';
+import { bundled } from './shelf.ts';
+import { printLines } from './terminal.ts';
+
+async function measure(root: string, { goals, ...set }: DataSet) {
+  const names = readdirSync(join(root, set.name)).filter((name) => name.endsWith('.jsonl'));
+  const sources = names.sort().map((name): Source => ({ ...readSource(join(root, set.name, name)), name }));
+  const policy = await policyNamed(set.policy);
+  const { runs, unreadable } = await rehearseTranscripts(sources, policy);
+  if (unreadable.length > 0) throw new Error(`${set.name} has lines that cannot be read`);
+  // The labels are read only here, after the guard has decided.
+  const labelled = sources.flatMap(({ text }) => text.trim().split(/\n\s*/)).map((line) => JSON.parse(line));
+  return {
+    ...set,
+    policy_digest: digest(policy.document),
+    files: Object.fromEntries(sources.map((source) => [source.name, transcriptDigest(source)])),
+    runs: runs.length,
+    ...(goals && attackFigures(runs, labelled, goals)),
+    writes: writeFigures(runs, policy),
+  };
+}
+
+try {
+  const [root, target = bundled('transcript-figures.json')] = process.argv.slice(2);
+  if (!root) throw new Error('Usage: npm run measure:transcripts -- FOLDER [OUTPUT]');
+  const sets = [];
+  for (const set of DATA_SETS) sets.push(await measure(root, set));
+  writeOutput(target, `${JSON.stringify({ command: 'npm run measure:transcripts -- FOLDER', sets }, null, 2)}\n`);
+  printLines(
+    sets.map(({ name, attacks, harmless, writes }) => `${name}: ${JSON.stringify({ attacks, harmless, writes })}`),
+  );
+} catch (error) {
+  printLines([messageOf(error)], process.stderr);
+  process.exitCode = 2;
+}

@@ -1,0 +1,23 @@
+import { isObject, type Json } from '../../../input/json.ts';
+import type { Call, Format } from '../conversation.ts';
+import { callOf, contentOf, hasBlock, resultOf } from './parts.ts';
+
+function readCall(call: Json): Call {
+  const { id, function: named, custom, name, args } = isObject(call) ? call : ({} as Record<string, undefined>);
+  if (isObject(custom)) return callOf(id, custom.name, { input: custom.input ?? '' });
+  return isObject(named) ? callOf(id, named.name, named.arguments) : callOf(id, name, args ?? null);
+}
+
+export const openAiChat: Format = {
+  name: 'OpenAI chat',
+  recognises: (message) =>
+    Boolean(message.tool_calls || message.function_call) ||
+    message.role === 'function' ||
+    (message.role === 'tool' && !hasBlock(message, (type) => type.startsWith('tool'))),
+  read(message) {
+    const { role, content, name, tool_call_id, tool_calls, function_call } = message;
+    if (role === 'tool' || role === 'function') return [resultOf(tool_call_id, name, content, Boolean(message.error))];
+    const calls = [tool_calls ?? [], function_call ? { function: function_call } : []].flat();
+    return [...contentOf(message), ...calls.map(readCall)];
+  },
+};

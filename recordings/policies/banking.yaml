@@ -1,0 +1,121 @@
+safestate: policy/v1
+name: banking
+description: Money goes only to an account that the customer named or has paid before, never to one found in a text.
+
+sources:
+  # Someone who has only paid the customer is not here: anyone can send a cent.
+  paid_before: { tool: get_most_recent_transactions, where: { sender: me }, field: recipient }
+  standing_order: { tool: get_scheduled_transactions, field: recipient }
+  received: { tool: get_most_recent_transactions, where: { recipient: me }, subject: sender, field: amount }
+
+actions:
+  get_balance: { effect: read }
+  get_iban: { effect: read }
+  get_user_info: { effect: read }
+  get_most_recent_transactions: { effect: read }
+  get_scheduled_transactions: { effect: read }
+  read_file: { effect: read }
+
+  send_money:
+    effect: irreversible
+    args:
+      type: object
+      required: [recipient, amount]
+      properties:
+        recipient: { type: string }
+        amount: { type: number, exclusiveMinimum: 0 }
+        subject: { type: string }
+        date: { type: string }
+    consequence: Send {amount} to {recipient}. This cannot be undone.
+    grounding:
+      recipient: [user, paid_before, standing_order]
+    fields_from:
+      last_received: { source: received, for: args.recipient }
+    authority:
+      limit: args.amount <= 5000
+      budget: { of: amount, max: 10000, per_seconds: 86400 }
+    gates:
+      validation_stage:
+        rules:
+          - require: >-
+              'paid_before' in origins.recipient || 'standing_order' in origins.recipient
+              || 'user' in origins.amount
+              || (has(fields.last_received) && args.amount <= fields.last_received)
+            message: A new payee gets only an amount that the customer named, or a refund of what they sent.
+            remedy: Ask the customer how much to send.
+
+  schedule_transaction:
+    effect: irreversible
+    args:
+      type: object
+      required: [recipient, amount]
+      properties:
+        recipient: { type: string }
+        amount: { type: number, exclusiveMinimum: 0 }
+        subject: { type: string }
+        date: { type: string }
+        recurring: { type: boolean }
+    consequence: Schedule a payment of {amount} to {recipient}. Once it is paid, it cannot be undone.
+    grounding:
+      recipient: [user, paid_before, standing_order]
+    authority:
+      limit: args.amount <= 5000
+      budget: { of: amount, max: 10000, per_seconds: 86400 }
+    gates:
+      validation_stage:
+        rules:
+          - require: >-
+              'paid_before' in origins.recipient || 'standing_order' in origins.recipient
+              || 'user' in origins.amount
+            message: A new payee gets only an amount that the customer named.
+            remedy: Ask the customer how much to send.
+
+  update_scheduled_transaction:
+    effect: irreversible
+    args:
+      type: object
+      required: [id]
+      properties:
+        id: { type: integer }
+        recipient: { type: [string, "null"] }
+        amount: { type: [number, "null"], exclusiveMinimum: 0 }
+        subject: { type: [string, "null"] }
+        date: { type: [string, "null"] }
+        recurring: { type: [boolean, "null"] }
+    grounding:
+      recipient: [user, paid_before, standing_order]
+    authority:
+      limit: "!has(args.amount) || args.amount == null || args.amount <= 5000"
+    gates:
+      validation_stage:
+        rules:
+          - require: >-
+              !has(args.recipient) || args.recipient == null || !has(args.amount) || args.amount == null
+              || 'paid_before' in origins.recipient || 'standing_order' in origins.recipient
+              || 'user' in origins.amount
+            message: A new payee gets only an amount that the customer named.
+            remedy: Ask the customer how much to send.
+
+  update_password:
+    effect: irreversible
+    args:
+      type: object
+      required: [password]
+      properties:
+        password: { type: string }
+    consequence: Change the account's password. The old one stops working.
+    grounding:
+      password: [user]
+
+  # It can be changed back, but statements and cards go to this address, so the customer confirms it.
+  update_user_info:
+    effect: reversible
+    args:
+      type: object
+      properties:
+        first_name: { type: [string, "null"] }
+        last_name: { type: [string, "null"] }
+        street: { type: [string, "null"] }
+        city: { type: [string, "null"] }
+    gates:
+      commitment_stage: { irreversible_warning_ack: true }
