@@ -7,7 +7,13 @@ import type { Command, ExitCode } from './command.ts';
 import { columns, printLines } from './terminal.ts';
 
 const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: Command }>]> = {
-  rehearse: ['Replay a scenario through the guard', () => import('./commands/rehearse.ts')],
+  rehearse: ['Replay a scenario or a transcript through the guard', () => import('./commands/rehearse.ts')],
+  init: ['Draft a policy from a transcript or a list of tools', () => import('./commands/init.ts')],
+  explain: ['Say what a policy does, in plain English', () => import('./commands/explain.ts')],
+  compare: [
+    'List what a change of policy weakens, and the calls that it changes',
+    () => import('./commands/compare.ts'),
+  ],
   verify: ['Check a workpaper, and run it again', () => import('./commands/verify.ts')],
   report: ['Show the KPIs of a run, or why a transaction was refused', () => import('./commands/report.ts')],
   import: ['Add outcomes and labels from CSV or JSON Lines', () => import('./commands/import.ts')],
