@@ -18,7 +18,7 @@ async function download(page, name) {
 
 test('the outage: the reader sets the failure rate and throws the kill switch mid-run', async ({ page }) => {
   await open(page, 'runs/outage/');
-  const states = page.locator('.chart-bands');
+  const states = page.locator('.chart-lanes');
   await expect(states).toHaveAccessibleName(/^active from 0 s, tripped .*probing .*active from \d+ s$/);
   await expect(page.locator('.chart-now')).toContainText('I cannot promise a shipping date');
 

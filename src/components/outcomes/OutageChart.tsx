@@ -2,8 +2,11 @@ import type { BreakerStatus } from '../../../engine/guard/decision.ts';
 import { type Order, OUTAGE } from '../../../engine/rehearsal/stories/outage.ts';
 import { Band, type Fortune, Key, Line, Strokes, share } from './chart.tsx';
 
-export const STATUS_TONES = { active: 'pass', tripped: 'stop', probing: 'hold', killed: 'limit' } as const;
+export const STATUS_TONES = { active: 'pass', probing: 'hold', tripped: 'stop', killed: 'limit' } as const;
 const FORTUNES: Record<Order['result'], Fortune> = { success: 'good', failure: 'bad', advisory: 'withheld' };
+
+const LANES = Object.keys(STATUS_TONES) as BreakerStatus[];
+const laneY = (lane: number) => 9 + 18 * lane;
 
 function spansOf(orders: Order[]): { status: BreakerStatus; from: number; to: number }[] {
   const starts = orders.flatMap(({ status }, index) =>
@@ -35,13 +38,18 @@ export function OutageChart({
 
   return (
     <>
-      <figure>
+      <figure class="with-gutter">
         <figcaption class="label">Failed shipments so far</figcaption>
         <svg class="chart-plot" aria-hidden="true">
           <Band from={OUTAGE.starts / OUTAGE.lasts} to={OUTAGE.ends / OUTAGE.lasts} tone="none">
             The outage
           </Band>
-          <text y="10">{most}</text>
+          <text x="-8" y="4" text-anchor="end">
+            {most}
+          </text>
+          <text x="-8" y="100%" text-anchor="end">
+            0
+          </text>
           <line class="strong" x2="100%" y1="100%" y2="100%" />
           <Line kind="dashed" points={running(({ doomed }) => doomed)} />
           <Line kind="solid" points={running(({ result }) => result === 'failure')} />
@@ -54,24 +62,38 @@ export function OutageChart({
           ]}
         />
       </figure>
-      <figure>
+      <figure class="with-gutter">
         <figcaption class="label">The breaker, and each order</figcaption>
         <svg
-          class="chart-bands"
+          class="chart-lanes"
           role="img"
           aria-label={spans.map(({ status, from }) => `${status} from ${from * OUTAGE.orderEvery} s`).join(', ')}
         >
-          {spans.map(({ status, from, to }) => (
-            <Band key={from} from={from / orders.length} to={to / orders.length} tone={STATUS_TONES[status]}>
-              {to - from >= 16 ? status : status.charAt(0).toUpperCase()}
-            </Band>
+          {LANES.map((status, lane) => (
+            <g key={status} data-tone={STATUS_TONES[status]}>
+              <text x="-8" y={laneY(lane) + 4} text-anchor="end">
+                {status}
+              </text>
+              <line x2="100%" y1={laneY(lane)} y2={laneY(lane)} />
+              {spans
+                .filter((span) => span.status === status)
+                .map(({ from, to }) => (
+                  <rect
+                    key={from}
+                    x={share(from / orders.length)}
+                    width={share((to - from) / orders.length)}
+                    y={laneY(lane) - 5}
+                    height="10"
+                    rx="2"
+                  />
+                ))}
+            </g>
           ))}
           {marker}
         </svg>
         <Strokes fortunes={seen.map(({ result }) => FORTUNES[result])} slots={orders.length} />
         <p class="chart-axis">
           <span>0 s</span>
-          <span>Active, Tripped, Probing, Killed</span>
           <span>{OUTAGE.lasts} s</span>
         </p>
         <Key

@@ -16,8 +16,8 @@ export function OutageRun({ written }: { written: OutageView }) {
   const [settings, setSettings] = useState<OutageSettings>();
   const task = useTask(written);
   const { orders, failuresUnguarded, measures } = task.result ?? written;
-  const firstAdvice = written.orders.findIndex(({ result }) => result === 'advisory');
-  const { position, playing, move, toggle } = usePlayhead(0, orders.length - 1, Math.max(0, firstAdvice), 200);
+  const lastAdvice = written.orders.findLastIndex(({ result }) => result === 'advisory');
+  const { position, playing, move, toggle } = usePlayhead(0, orders.length - 1, Math.max(0, lastAdvice), 200);
   const now = orders[position] as Order;
   const { failureRate, switches } = settings ?? OUTAGE_DEFAULTS;
   const earlier = switches.filter((at) => at <= now.at);
@@ -38,7 +38,7 @@ export function OutageRun({ written }: { written: OutageView }) {
         <OutageChart orders={orders} upTo={playing ? position + 1 : undefined} cursor={position} />
         <p class="callout chart-now" data-tone={STATUS_TONES[now.status]}>
           <Verdict tone={STATUS_TONES[now.status]}>
-            {now.at} s: {now.status}
+            {now.at} s: {now.status}.
           </Verdict>{' '}
           {now.result === 'advisory' ? `The agent says: “${now.advisory}”` : RESULTS[now.result]}
         </p>
@@ -73,7 +73,7 @@ export function OutageRun({ written }: { written: OutageView }) {
         changed={settings !== undefined}
         measures={measures}
         opensAt={now.step}
-        example={`order-${firstAdvice + 1},,right`}
+        example={`order-${lastAdvice + 1},,right`}
       />
     </>
   );
