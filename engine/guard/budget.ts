@@ -23,6 +23,7 @@ export class Budget {
   readonly #max: Big;
   /** What is left of each account that has anything reserved. */
   readonly #left = new Map<string, Big>();
+  #latest: [number, Big] = [0, new Big(0)];
   readonly #window = new Queue<Reservation>();
 
   constructor(settings: BudgetDocument) {
@@ -37,7 +38,7 @@ export class Budget {
     if (typeof amount !== 'number') return;
     this.#expire(now);
     const left = this.#left.get(this.#accountOf(proposal)) ?? this.#max;
-    if (left.lt(amount)) faults.push(reasons.overBudget(amount, left.toString(), max, per_seconds));
+    if (left.lt(this.#exact(amount))) faults.push(reasons.overBudget(amount, left.toString(), max, per_seconds));
   }
 
   reserve(proposal: Proposal, now: Micros): Reservation | undefined {
@@ -46,7 +47,7 @@ export class Budget {
     const account = this.#accountOf(proposal);
     const reservation = {
       account,
-      amount: new Big(amount),
+      amount: this.#exact(amount),
       until: now + micros(this.#settings.per_seconds),
       held: true,
     };
@@ -61,6 +62,12 @@ export class Budget {
     const left = (this.#left.get(reservation.account) as Big).plus(reservation.amount);
     if (left.eq(this.#max)) this.#left.delete(reservation.account);
     else this.#left.set(reservation.account, left);
+  }
+
+  /** An amount is checked and then reserved, and reading its decimals is most of a budget's cost. */
+  #exact(amount: number): Big {
+    if (this.#latest[0] !== amount) this.#latest = [amount, new Big(amount)];
+    return this.#latest[1];
   }
 
   #expire(now: Micros): void {

@@ -53,15 +53,20 @@ export function judge({ action, proposal }: Transaction, step: StepOf<'judge'>):
 
 export function restate(tx: Transaction, { text }: StepOf<'restate'>): Reason | undefined {
   if (!mayConfirm(tx)) return tooEarly(tx);
-  const consequence = consequenceOf(tx.action, tx.proposal.args);
+  const consequence = sentenceOf(tx);
   if (!text.includes(consequence)) return reasons.notRestated(consequence);
   tx.proposal.restated = true;
 }
 
 export function confirm(tx: Transaction, now: Micros): Reason | undefined {
   if (!mayConfirm(tx)) return tooEarly(tx);
-  if (!tx.proposal.restated) return reasons.notRestated(consequenceOf(tx.action, tx.proposal.args));
+  if (!tx.proposal.restated) return reasons.notRestated(sentenceOf(tx));
   tx.proposal.confirmedAt = now;
+}
+
+function sentenceOf({ action, proposal }: Transaction): string {
+  proposal.consequence ??= consequenceOf(action, proposal.args);
+  return proposal.consequence;
 }
 
 function mayConfirm({ action: { route }, position }: Transaction): boolean {

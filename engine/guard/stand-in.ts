@@ -4,7 +4,7 @@ import { isObject, type Json, own } from '../input/json.ts';
 export type StandIn = { $hidden: number };
 
 export function isStandIn(value: unknown): value is StandIn {
-  return isObject(value) && Object.hasOwn(value, '$hidden');
+  return isObject(value) && typeof value.$hidden === 'number' && Object.keys(value).length === 1;
 }
 
 export function holdsStandIn(value: Json | undefined): boolean {

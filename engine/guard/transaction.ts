@@ -24,6 +24,8 @@ export interface Proposal {
   origins: Origins | undefined;
   options: readonly JsonObject[] | undefined;
   judgement: Judgement | undefined;
+  /** The sentence to restate, once it has been worded. */
+  consequence: string | undefined;
   restated: boolean;
   confirmedAt: Micros | undefined;
 }
@@ -64,6 +66,7 @@ export function propose(args: JsonObject): Proposal {
     origins: undefined,
     options: undefined,
     judgement: undefined,
+    consequence: undefined,
     restated: false,
     confirmedAt: undefined,
   };

@@ -1,6 +1,8 @@
 import { fileMistake, InputError, type Path } from './error.ts';
 import { checkJson, type Json } from './json.ts';
 import { offsetInJson, parseJson, refuseRepeatedKeys } from './json-text.ts';
+import { declaredKind } from './kinds.ts';
+import { LIMITS } from './limits.ts';
 import { positionAt, type Source } from './source.ts';
 
 /**
@@ -17,7 +19,7 @@ export async function readDocument<T>(source: Source, load: (value: Json) => T |
     ? { value: parseJson(source), offsetOf: (path: Path) => offsetInJson(text, path) }
     : (await import('./yaml-text.ts')).parseYaml(source);
   try {
-    const members = checkJson(value);
+    const members = checkJson(value, declaredKind(value) === 'workpaper' ? LIMITS.workpaperDepth : LIMITS.depth);
     if (json) refuseRepeatedKeys(source, members);
     return await load(value as Json);
   } catch (error) {

@@ -25,7 +25,7 @@ export function sameJson(a: Json | undefined, b: Json | undefined): boolean {
  * Refuses what canonical JSON cannot hold (RFC 8785 section 3.1) or the engine cannot walk.
  * Returns how many object members it saw, from which a reader can tell that keys were repeated.
  */
-export function checkJson(root: unknown): number {
+export function checkJson(root: unknown, deepest: number = LIMITS.depth): number {
   const path: (string | number)[] = [];
   let members = 0;
   const refuse = (cause: string, at: Path = path): never => {
@@ -38,7 +38,7 @@ export function checkJson(root: unknown): number {
       if (!Number.isFinite(value)) refuse('is not a finite number');
     } else if (typeof value === 'object' && value !== null) {
       const depth = path.length;
-      if (depth >= LIMITS.depth) refuse(`is nested more than ${LIMITS.depth} levels deep`, path.slice(0, 4));
+      if (depth >= deepest) refuse(`is nested more than ${deepest} levels deep`, path.slice(0, 4));
       if (Array.isArray(value)) {
         for (let index = 0; index < value.length; index++) {
           path[depth] = index;

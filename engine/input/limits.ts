@@ -3,7 +3,11 @@ export const LIMITS = {
   /** Just under the longest string that V8 can hold. */
   fileBytes: 500_000_000,
   yamlCharacters: 5_000_000,
+  /** Once its aliases are written out. */
+  yamlExpandedCharacters: 50_000_000,
   depth: 100,
+  /** A workpaper wraps its inputs in a few levels of its own. */
+  workpaperDepth: 120,
   entries: 2_000_000,
   ruleCharacters: 2_000,
   /** Items that one evaluation of a rule may loop over. */

@@ -26,8 +26,24 @@ export function parseYaml({ name, text }: Source): { value: unknown; offsetOf(pa
   }
 
   try {
-    return { value: document.toJS(), offsetOf };
+    // The library's own cap on aliases would refuse a policy in which a hundred tools share one anchor.
+    const value = document.toJS({ maxAliasCount: -1 });
+    if (expandedSize(value, new Map()) > LIMITS.yamlExpandedCharacters)
+      throw new Error('its aliases expand without end');
+    return { value, offsetOf };
   } catch (error) {
     throw fileMistake(name, `is not usable YAML: ${messageOf(error)}`);
   }
+}
+
+/** About how long the value would be with every alias written out. Each shared part is measured once. */
+function expandedSize(value: unknown, measured: Map<object, number>): number {
+  if (typeof value !== 'object' || value === null) return String(value).length + 1;
+  let size = measured.get(value);
+  if (size === undefined) {
+    measured.set(value, Number.POSITIVE_INFINITY);
+    size = Object.entries(value).reduce((sum, [key, item]) => sum + key.length + expandedSize(item, measured), 1);
+    measured.set(value, size);
+  }
+  return size;
 }

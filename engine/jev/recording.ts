@@ -64,7 +64,8 @@ export class Recordings {
         const name = `${recording.name}/${call.id}`;
         this.#byName.set(name, call).set(call.request, call);
         const proposal = canonical(call.proposal);
-        this.#byProposal.set(proposal, [...(this.#byProposal.get(proposal) ?? []), [name, call]]);
+        if (!this.#byProposal.has(proposal)) this.#byProposal.set(proposal, []);
+        this.#byProposal.get(proposal)?.push([name, call]);
       }
     }
   }

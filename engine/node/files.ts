@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fstatSync,
   fsyncSync,
   linkSync,
   openSync,
@@ -65,6 +66,8 @@ export function writeOutput(path: string, text: string | Iterable<string>, optio
     const file = openSync(draft, 'wx', options.mode);
     try {
       for (const piece of typeof text === 'string' ? [text] : text) writeFileSync(file, piece);
+      // Better refused now than found unreadable later.
+      checkSize(path, fstatSync(file).size);
       fsyncSync(file);
       (options.overwrite === false ? linkSync : renameSync)(draft, path);
     } finally {

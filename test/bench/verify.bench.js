@@ -6,6 +6,7 @@ import { Run } from '../../engine/rehearsal/run.ts';
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
 import { compare } from './harness.js';
+import { inWorker } from './in-worker.js';
 import { POLICY, transferSteps } from './transfer-work.js';
 
 async function workpaper(entries) {
@@ -25,4 +26,15 @@ await compare({
     return intact && reproduced;
   },
   theirs: () => hash('sha256', canonicalize(JSON.parse(text))).length === 64,
+});
+
+await inWorker('./test/bench/verify-worker.js', { '/paper.json': text }, async (call) => {
+  await call('load');
+  await compare({
+    work: 'Verifying 100,000 entries, in a Chromium worker',
+    beside: "The same floor, with the browser's native SHA-256",
+    within: 1.5,
+    ours: () => call('ours'),
+    theirs: () => call('floor'),
+  });
 });

@@ -52,6 +52,15 @@ test('a file saved on Windows gives the same workpaper', () => {
   expect(readFileSync(path('b.json'), 'utf8')).toBe(readFileSync(path('a.json'), 'utf8'));
 });
 
+test('what is read at the limits can be verified: the deepest arguments, and an anchor that many tools share', () => {
+  const tools = Array.from({ length: 300 }, (_, n) => `  tool${n}: *read\n`).join('');
+  const { run } = folderWith({
+    'policy.yaml': POLICY.replace('look:', 'look: &read') + tools,
+    'run.yaml': SCENARIO.replace('action: look', `action: look, args: { a: ${'['.repeat(96)}1${']'.repeat(96)} }`),
+  });
+  expect([run('rehearse run.yaml --out a.json').stderr, run('verify a.json').status]).toEqual(['', 0]);
+});
+
 test('terminal escapes in a file stay text, in reports, JSON and errors', () => {
   const hostile = '"\\e[2J\\x9b\\u202e"';
   const { run } = folderWith({
@@ -99,7 +108,16 @@ describe('unusable input names the file, the place and the cause', () => {
       /source: must be "authored" or "reader"/,
     ],
     [{ 'run.yaml': `${SCENARIO}title: again` }, 'rehearse run.yaml', /run.yaml:7:1: is not valid YAML/],
-    [{ 'run.yaml': `${SCENARIO}x: &x [*x]` }, 'rehearse run.yaml', /nested more than 100/],
+    [{ 'run.yaml': `${SCENARIO}x: &x [*x]` }, 'rehearse run.yaml', /aliases expand without end/],
+    [
+      {
+        'run.yaml': Array.from({ length: 40 }, (_, n) => `k${n}: &k${n} [${n ? `*k${n - 1}, *k${n - 1}` : 0}]`).join(
+          '\n',
+        ),
+      },
+      'rehearse run.yaml',
+      /aliases expand/,
+    ],
     [{ 'run.yaml': `${SCENARIO}x: ${'['.repeat(1e5)}` }, 'rehearse run.yaml', /YAML/],
     [{ 'run.json': '{\n  "safestate": "scenario/v1",\n}' }, 'rehearse run.json', /run.json:3:1: is not valid JSON/],
     [{ 'run.json': '{"safestate":"scenario/v1","at":1e999}' }, 'rehearse run.json', /at: is not a finite number/],

@@ -88,6 +88,12 @@ test('what a rule reads is kept and run again', async () => {
   expect([text.includes('{"tier":"gold"}'), attested]).toEqual([true, []]);
 });
 
+test('a PIN is hidden as a number too, under any name, but a budgeted amount is kept', async () => {
+  const authority = { budget: { of: 'amount', max: 5000, per_seconds: 9 } };
+  expect((await record({}, { pin: 4821, again: 4821 })).text).not.toMatch(/:4821\b/);
+  expect((await record({ authority }, { pin: 4821, amount: 4821 })).text).toContain('"amount":4821');
+});
+
 test('a value that looks like a stand-in gets no free pass', async () => {
   expect((await record(schema({ n: { type: 'number' } }), { n: { $hidden: 1 } })).decision.reason).toBe(
     'invalid_arguments',

@@ -10,6 +10,8 @@ import { EVERY_NAME, isNamedLikeSecret, markedSecret } from './secret-names.ts';
 const LONGEST_KEPT = 60;
 /** A shorter secret would be found by chance in too much else. */
 const SHORTEST_TRACED = 4;
+/** With more secrets than this in one transaction, all of its text is hidden rather than searched for each. */
+const MOST_TRACED = 200;
 
 export type Root = 'args' | 'fields';
 
@@ -50,7 +52,8 @@ export class Redactor {
     if (typeof value === 'object') for (const item of Object.values(value ?? {})) this.traceSecrets(item, secrets);
     else if (
       typeof value === 'string' &&
-      secrets.some((secret) => secret.length >= SHORTEST_TRACED && value.includes(secret))
+      (secrets.length > MOST_TRACED ||
+        secrets.some((secret) => secret.length >= SHORTEST_TRACED && value.includes(secret)))
     ) {
       this.#secrets.add(value);
     }
@@ -61,12 +64,16 @@ export class Redactor {
     const { marked, reads } = this.#profileOf(action);
     const keepUnread = root === 'args' && action !== undefined;
 
+    const budgeted = root === 'args' ? action?.arguments.budgeted : undefined;
+
     const members = (object: JsonObject, read: Reads): JsonObject => {
       const kept = Object.keys(object)
         .sort()
         .map((key) => {
           const value = object[key] as Json;
           const hide = !isBare(value) && this.#isSecretName(key, marked);
+          // A budget replays only if all of its amounts are kept or none is, even one that equals a PIN by chance.
+          if (!hide && object === values && key === budgeted && typeof value === 'number') return [key, value];
           return [key, hide ? this.#standIn(value) : visit(value, read === 'all' ? read : read?.get(key))];
         });
       return Object.fromEntries(kept);
@@ -76,10 +83,15 @@ export class Redactor {
       if ((!read && !keepUnread) || isStandIn(value)) return this.#standIn(value);
       if (Array.isArray(value)) return value.map((item) => visit(item, read === 'all' ? read : undefined));
       if (isObject(value)) return members(value, read);
-      const hide = typeof value === 'string' && ((!read && isFreeText(value)) || this.#holdsSecret(value));
+      const hide =
+        typeof value === 'string' ? (!read && isFreeText(value)) || this.#holdsSecret(value) : this.#isSecret(value);
       return hide ? this.#standIn(value) : value;
     };
     return members(values, reads[root]);
+  }
+
+  #isSecret(value: Json): boolean {
+    return this.#secrets.size > 0 && this.#secrets.has(String(value));
   }
 
   #holdsSecret(text: string): boolean {
