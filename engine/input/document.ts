@@ -1,7 +1,7 @@
 import { fileMistake, InputError, type Path } from './error.ts';
 import { checkJson, type Json } from './json.ts';
 import { offsetInJson, parseJson, refuseRepeatedKeys } from './json-text.ts';
-import { declaredKind } from './kinds.ts';
+import { declaredKind, refuseJournal } from './kinds.ts';
 import { LIMITS } from './limits.ts';
 import { positionAt, type Source } from './source.ts';
 
@@ -14,6 +14,7 @@ export async function readDocument<T>(source: Source, load: (value: Json) => T |
   if (!/\S/.test(text)) throw fileMistake(name, 'is empty');
   if (text.startsWith('-----BEGIN '))
     throw fileMistake(name, 'is a key; give it as --key (private) or --trust (public)');
+  refuseJournal(name, text);
   const json = isJson(source);
   const { value, offsetOf } = json
     ? { value: parseJson(source), offsetOf: (path: Path) => offsetInJson(text, path) }

@@ -1,4 +1,4 @@
-import { mistake } from './error.ts';
+import { fileMistake, mistake } from './error.ts';
 import { isObject, own } from './json.ts';
 
 /** Each kind of file that carries a `safestate` key, and where it belongs. */
@@ -10,6 +10,13 @@ const HOMES = {
   workpaper: 'give it to "safestate verify" or the Verify page',
   journal: 'export its workpaper with "safestate export"',
 } as const;
+
+/** How a journal begins. It is JSON Lines, so it cannot be told by parsing it. */
+export const JOURNAL_START = '{"index":0,"safestate":"journal/';
+
+export function refuseJournal(name: string, text: string): void {
+  if (text.startsWith(JOURNAL_START)) throw fileMistake(name, `is a live guard's private journal; ${HOMES.journal}`);
+}
 
 export type Kind = keyof typeof HOMES;
 

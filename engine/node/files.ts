@@ -37,6 +37,12 @@ export function fileFailure(path: string, verb: string, error: unknown): InputEr
   return fileMistake(path, `cannot be ${verb}: ${cause}`);
 }
 
+/** For a file that is read otherwise than by `readSource`. */
+export function noteInput(path: string): void {
+  const known = identity(path);
+  if (known) inputs.add(known);
+}
+
 export function readSource(path: string): Source {
   return decodeSource(path, readBytes(path));
 }
@@ -44,7 +50,7 @@ export function readSource(path: string): Source {
 export function readBytes(path: string): Uint8Array {
   try {
     checkSize(path, statSync(path).size);
-    inputs.add(identity(path) as string);
+    noteInput(path);
     return readFileSync(path);
   } catch (error) {
     throw fileFailure(path, 'read', error);

@@ -21,6 +21,12 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: 
   grant: ['Sign who may make a change, for the gate', () => import('./commands/grant.ts')],
   observe: ["Sign the traces of a candidate's declared probes", () => import('./commands/observe.ts')],
   deployable: ['Ask whether a record is a trusted ALLOW for these files', () => import('./commands/deployable.ts')],
+  status: ["Show a live guard's switches, and its unknown and pending calls", () => import('./commands/status.ts')],
+  kill: ['Throw the kill switch of a live guard', () => import('./commands/kill.ts')],
+  resume: ['Undo a kill', () => import('./commands/resume.ts')],
+  settle: ['Say what became of an unknown outcome', () => import('./commands/settle.ts')],
+  accept: ["Accept the outcome loop's proposal of a lower threshold", () => import('./commands/accept.ts')],
+  export: ["Write the workpaper of a live guard's journal", () => import('./commands/export.ts')],
   keygen: ['Make an Ed25519 key pair for signing workpapers', () => import('./commands/keygen.ts')],
 };
 

@@ -9,7 +9,7 @@ import { EVERY_NAME, isNamedLikeSecret, markedSecret } from './secret-names.ts';
 /** Text longer than this, or of more than one line, is free text. */
 const LONGEST_KEPT = 60;
 /** A shorter secret would be found by chance in too much else. */
-const SHORTEST_TRACED = 4;
+export const SHORTEST_TRACED = 4;
 /** With more secrets than this in one transaction, all of its text is hidden rather than searched for each. */
 const MOST_TRACED = 200;
 

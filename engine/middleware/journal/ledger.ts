@@ -1,0 +1,177 @@
+// Keeps a guard and its journal in step. A writer reads what others have added, decides, and appends at the next
+// index. If another writer got there first, all that it decided is dropped unseen and decided again.
+import type { Policy } from '../../guard/policy.ts';
+import { canonical } from '../../workpaper/canonical.ts';
+import { Books } from './books.ts';
+import { Chain, readHeader, requireHeader } from './format.ts';
+import { Recall } from './recall.ts';
+import { JournalError, type JournalStore } from './store.ts';
+import { Turn } from './turn.ts';
+
+const MOST_ATTEMPTS = 50;
+
+/** It may be run again after a lost race, so it changes nothing but through its turn. */
+export type Work<T> = (turn: Turn) => T;
+
+interface Job {
+  work: Work<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+interface Position {
+  books: Books;
+  chain: Chain;
+}
+
+export class Ledger {
+  readonly store: JournalStore;
+  readonly policy: Policy;
+  /** In milliseconds since 1970. */
+  readonly started: number;
+  readonly #clock: () => number;
+  readonly #writer = crypto.randomUUID().slice(-12);
+  readonly #recalls = new Set<Recall>();
+  /** Undefined while the books may be ahead of the journal, from which they must then be made again. */
+  #position: Position | undefined;
+  #queue: Job[] = [];
+  #draining: Promise<void> | undefined;
+  #closed = false;
+
+  private constructor(store: JournalStore, policy: Policy, started: string, clock: () => number) {
+    this.store = store;
+    this.policy = policy;
+    this.started = Date.parse(started);
+    this.#clock = clock;
+  }
+
+  /** With a policy, an empty journal is started. Without one, the journal's own is used. */
+  static async open(store: JournalStore, wanted?: Policy, clock: () => number = Date.now): Promise<Ledger> {
+    try {
+      if (wanted && !(await readHeader(store))) {
+        const started = new Date(clock()).toISOString();
+        await store.append(
+          0,
+          new Chain(store.name).write({ safestate: 'journal/v1', started, policy: wanted.document }),
+        );
+      }
+      const { policy, started } = await requireHeader(store);
+      if (wanted && canonical(wanted.document) !== canonical(policy.document)) {
+        const remedy = 'go back to that policy, or settle what "safestate status" lists and start a new journal';
+        throw new JournalError(store.name, `was started under another policy; ${remedy}`);
+      }
+      return new Ledger(store, policy, started, clock);
+    } catch (error) {
+      await store.close?.();
+      throw failureOf(store, error);
+    }
+  }
+
+  /** Resolves once the steps that `work` took are durable. Work that is waiting shares one turn and one write. */
+  turn<T>(work: Work<T>): Promise<T> {
+    if (this.#closed) return Promise.reject(new JournalError(this.store.name, 'has been closed'));
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ work, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  /** A turn in which the guard knows these transactions again, however long ago they closed. */
+  async turnWith<T>(ids: readonly string[], work: Work<T>): Promise<T> {
+    const recall = new Recall(ids);
+    this.#recalls.add(recall);
+    try {
+      if (!(await this.turn(({ books }) => ids.every((id) => books.calls.has(id))))) {
+        await recall.search(this.store).catch((error) => Promise.reject(failureOf(this.store, error)));
+      }
+      return await this.turn((turn) => {
+        for (const closed of recall.found) turn.restore(closed);
+        return work(turn);
+      });
+    } finally {
+      this.#recalls.delete(recall);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#draining;
+    await this.store.close?.();
+  }
+
+  async #drain(): Promise<void> {
+    // Calls that were made together get into the same batch.
+    await undefined;
+    while (this.#queue.length > 0) {
+      const jobs = this.#queue;
+      this.#queue = [];
+      try {
+        for (const announce of await this.#commit(jobs)) announce();
+      } catch (error) {
+        for (const { reject } of jobs) reject(failureOf(this.store, error));
+      }
+    }
+    this.#draining = undefined;
+  }
+
+  async #commit(jobs: readonly Job[]): Promise<(() => void)[]> {
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      // Any long reading is done before other writers are made to wait.
+      if (this.store.reserve) await this.#catchUp();
+      const release = await this.store.reserve?.();
+      try {
+        const position = await this.#catchUp();
+        const turn = new Turn(position.books, this.#now());
+        this.#position = undefined;
+        const announcements = jobs.map((job) => perform(job, turn));
+        const batch = turn.finish(this.#writer);
+        const { index } = position.chain;
+        if (batch && (await this.store.append(index, position.chain.write(batch))) !== true) continue;
+        if (batch) for (const recall of this.#recalls) recall.notice(index, batch);
+        this.#position = position;
+        return announcements;
+      } finally {
+        release?.();
+      }
+    }
+    throw new JournalError(this.store.name, `cannot be written: other writers came first ${MOST_ATTEMPTS} times`);
+  }
+
+  async #catchUp(): Promise<Position> {
+    const position = this.#position ?? { books: new Books(this.policy), chain: new Chain(this.store.name) };
+    const { books, chain } = position;
+    this.#position = undefined;
+    for await (const record of this.store.read(chain.index)) {
+      const { index } = chain;
+      const batch = chain.read(record);
+      if (!books.replay(batch)) {
+        throw new JournalError(this.store.name, `record ${index} holds a decision that this release would not make`);
+      }
+      for (const recall of this.#recalls) recall.notice(index, batch);
+    }
+    if (chain.index === 0) throw new JournalError(this.store.name, 'has been emptied');
+    this.#position = position;
+    return position;
+  }
+
+  #now(): number {
+    const now = (this.#clock() - this.started) / 1000;
+    if (Number.isFinite(now)) return now;
+    throw new JournalError(this.store.name, 'cannot be written: the clock does not give a number');
+  }
+}
+
+/** Returns how to tell the caller, which must wait until the batch is on record. */
+function perform({ work, resolve, reject }: Job, turn: Turn): () => void {
+  try {
+    const value = work(turn);
+    return () => resolve(value);
+  } catch (error) {
+    return () => reject(error);
+  }
+}
+
+/** A store's own message may hold a connection string, so it stays in the cause. */
+function failureOf(store: JournalStore, error: unknown): JournalError {
+  return error instanceof JournalError ? error : new JournalError(store.name, 'cannot be used', { cause: error });
+}

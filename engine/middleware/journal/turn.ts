@@ -1,0 +1,57 @@
+import type { Closed } from '../../guard/closed.ts';
+import { type Decision, type Entry, storedForm } from '../../guard/decision.ts';
+import type { Guard } from '../../guard/guard.ts';
+import type { Step } from '../../guard/steps.ts';
+import type { Books } from './books.ts';
+import type { Batch } from './format.ts';
+
+/** One moment at which a writer is up to date and takes steps. They count only once their batch is on record. */
+export class Turn {
+  readonly books: Books;
+  readonly guard: Guard;
+  readonly now: number;
+  readonly #entries: Entry[] = [];
+  readonly #named = new Set<string>();
+  readonly #restored: Closed[] = [];
+  #users: Record<string, string> | undefined;
+
+  constructor(books: Books, now: number) {
+    this.books = books;
+    this.guard = books.guard;
+    // A clock may be set back, and writers' clocks may differ.
+    this.now = Math.max(now, books.now);
+  }
+
+  /** `user` goes with an `open`. */
+  take(untimed: Step, user?: string): Decision {
+    const step = { at: this.now, ...untimed };
+    const decision = this.books.take(step, user);
+    this.#entries.push({ decision: storedForm(decision), step });
+    if (!('tx' in step)) return decision;
+    this.#named.add(step.tx);
+    if (user !== undefined) {
+      this.#users ??= {};
+      this.#users[step.tx] = user;
+    }
+    return decision;
+  }
+
+  restore(closed: Closed): void {
+    if (this.guard.transaction(closed.tx) || this.guard.refusal(closed.tx)) return;
+    this.guard.restore(closed);
+    this.#restored.push(closed);
+  }
+
+  /** Releases what has closed. Undefined if no step was taken. */
+  finish(writer: string): Batch | undefined {
+    for (const { tx } of this.#restored) if (!this.#named.has(tx)) this.books.release(tx);
+    if (this.#entries.length === 0) return undefined;
+    const restored = this.#restored.filter(({ tx }) => this.#named.has(tx));
+    const closed = [...this.#named].flatMap((id) => this.books.release(id) ?? []);
+    return { writer, restored: ifAny(restored), users: this.#users, entries: this.#entries, closed: ifAny(closed) };
+  }
+}
+
+function ifAny<T>(list: T[]): T[] | undefined {
+  return list.length > 0 ? list : undefined;
+}

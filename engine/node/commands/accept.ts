@@ -1,0 +1,23 @@
+import { mistake } from '../../input/error.ts';
+import { quote } from '../../input/wording.ts';
+import { defineCommand } from '../command.ts';
+import { EXIT_CODES, operate } from '../journal-commands.ts';
+
+export default defineCommand({
+  operands: ['JOURNAL', 'ACTION', 'THRESHOLD'],
+  options: {},
+  notes: [
+    'THRESHOLD must be the one that "safestate status" shows as proposed.',
+    EXIT_CODES,
+    '',
+    'Example: safestate accept agent.journal merge_records 0.85',
+  ],
+  run([journal, action, written]) {
+    const threshold = /\d/.test(written) ? Number(written) : Number.NaN;
+    if (!(threshold >= 0 && threshold <= 1)) throw mistake([], `THRESHOLD must be from 0 to 1, not ${quote(written)}`);
+    return operate(journal, async ({ accept }) => {
+      await accept(action, threshold);
+      return [`The threshold of ${action} is now ${threshold}.`];
+    });
+  },
+});

@@ -1,0 +1,182 @@
+// A journal in a file, one record to a line. Nothing in it is ever rewritten or cut off.
+// Writers append with O_APPEND and read back: of the lines that claim an index, the first has it and the rest are void.
+import {
+  closeSync,
+  fchmodSync,
+  fdatasync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { indexOf, RECORD_START } from '../middleware/journal/format.ts';
+import { JournalError, type JournalStore } from '../middleware/journal/store.ts';
+import { fileFailure } from './files.ts';
+import { takeTurn } from './turn-file.ts';
+
+const PRIVATE = 0o600;
+const CHUNK_BYTES = 1 << 18;
+const NEWLINE = 0x0a;
+/** The next writer ends a half-written line with this, so that a crash can be told from damage. */
+const TORN = ' (torn)';
+
+const flush = promisify(fdatasync);
+
+interface Cursor {
+  /** Just after the last line that was read. */
+  offset: number;
+  records: number;
+  /** Whether that line lacks its line end. */
+  unended: boolean;
+}
+
+const START: Cursor = { offset: 0, records: 0, unended: false };
+
+export class FileJournal implements JournalStore {
+  readonly name: string;
+  readonly #path: string;
+  #reader: { file: number; inode: number } | undefined;
+  #appender: number | undefined;
+  /** The furthest that has been read. */
+  #cursor = START;
+  #endTurn: (() => void) | undefined;
+
+  constructor(path: string) {
+    this.name = path;
+    this.#path = resolve(path);
+  }
+
+  async *read(from: number): AsyncGenerator<string> {
+    try {
+      const size = this.#size();
+      let cursor = from >= this.#cursor.records ? this.#cursor : START;
+      while (cursor.offset < size) {
+        const { records, next, more } = this.#readChunk(cursor, size);
+        if (next.offset > this.#cursor.offset) this.#cursor = next;
+        yield* records.slice(Math.max(0, from - cursor.records));
+        if (!more) return;
+        cursor = next;
+        await yieldToOthers();
+      }
+    } catch (error) {
+      throw this.#failure('read', error);
+    }
+  }
+
+  async append(index: number, record: string): Promise<boolean> {
+    try {
+      const file = this.#openToAppend();
+      const size = this.#size();
+      if (this.#recordsUpTo(size).length > 0 || this.#cursor.records !== index) return false;
+      const mend = size > this.#cursor.offset ? `${TORN}\n` : this.#cursor.unended ? '\n' : '';
+      const bytes = Buffer.from(`${mend}${record}\n`);
+      // A second write for the rest could land after another writer's line.
+      if (writeSync(file, bytes) < bytes.length) throw new Error('the disk is full');
+      const end = this.#size();
+      if (end === size + bytes.length) this.#cursor = { offset: end, records: index + 1, unended: false };
+      else if (this.#recordsUpTo(end)[0] !== record) return false;
+      this.#endTurn?.();
+      await flush(file);
+      return true;
+    } catch (error) {
+      throw this.#failure('written', error);
+    }
+  }
+
+  async reserve(): Promise<() => void> {
+    this.#endTurn = await takeTurn(`${this.#path}.turn`);
+    return this.#endTurn;
+  }
+
+  close(): void {
+    for (const file of [this.#reader?.file, this.#appender]) if (file !== undefined) closeSync(file);
+    this.#reader = undefined;
+    this.#appender = undefined;
+  }
+
+  /** By the path, because what is written to a file that has been deleted or replaced is lost. */
+  #size(): number {
+    const stats = statSync(this.#path, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new JournalError(this.name, 'is not a regular file');
+    if (stats) this.#reader ??= { file: openSync(this.#path, 'r'), inode: stats.ino };
+    if (stats?.ino === this.#reader?.inode && (stats?.size ?? 0) >= this.#cursor.offset) return stats?.size ?? 0;
+    throw new JournalError(this.name, 'was deleted, replaced or cut short while in use');
+  }
+
+  #openToAppend(): number {
+    if (this.#appender !== undefined) return this.#appender;
+    const file = openSync(this.#path, 'a', PRIVATE);
+    try {
+      if (process.platform !== 'win32') {
+        if (fstatSync(file).mode & 0o077) fchmodSync(file, PRIVATE);
+        // A new file survives a power cut only once its folder has been flushed too.
+        const folder = openSync(dirname(this.#path), 'r');
+        fsyncSync(folder);
+        closeSync(folder);
+      }
+    } catch (error) {
+      closeSync(file);
+      throw error;
+    }
+    this.#appender = file;
+    return file;
+  }
+
+  #recordsUpTo(size: number): string[] {
+    const found: string[][] = [];
+    for (let more = this.#cursor.offset < size; more; ) {
+      const chunk = this.#readChunk(this.#cursor, size);
+      found.push(chunk.records);
+      this.#cursor = chunk.next;
+      more = chunk.more;
+    }
+    return found.flat();
+  }
+
+  #readChunk(cursor: Cursor, size: number): { records: string[]; next: Cursor; more: boolean } {
+    const left = size - cursor.offset;
+    let bytes = Buffer.alloc(0);
+    for (let wanted = CHUNK_BYTES; bytes.length < left && !bytes.includes(NEWLINE); wanted *= 4) {
+      bytes = Buffer.alloc(Math.min(wanted, left));
+      readSync(this.#reader?.file as number, bytes, 0, bytes.length, cursor.offset);
+    }
+    const more = bytes.length < left;
+    const ended = bytes.lastIndexOf(NEWLINE) + 1;
+    const lines = bytes.toString('utf8', 0, ended).split('\n');
+    const tail = more ? '' : bytes.toString('utf8', ended).trim();
+    // A whole record that lacks only its line end counts. So does text that no writer began, which is then refused.
+    const unended = tail !== '' && (isWhole(tail) || !(beginsRecord(tail) || cursor.offset + ended > 0));
+    if (unended) lines.push(tail);
+
+    const records: string[] = [];
+    for (const line of lines.map((text) => text.trim())) {
+      const lost = indexOf(line) < cursor.records + records.length;
+      if (line !== '' && !lost && !line.endsWith(TORN.trim())) records.push(line);
+    }
+    const offset = cursor.offset + (unended ? bytes.length : ended);
+    const next = offset === cursor.offset ? cursor : { offset, records: cursor.records + records.length, unended };
+    return { records, next, more };
+  }
+
+  #failure(verb: string, error: unknown): JournalError {
+    if (error instanceof JournalError) return error;
+    return new JournalError(this.name, fileFailure(this.name, verb, error).problems[0]?.cause as string);
+  }
+}
+
+function beginsRecord(text: string): boolean {
+  return RECORD_START.startsWith(text.slice(0, RECORD_START.length));
+}
+
+function isWhole(text: string): boolean {
+  try {
+    return Boolean(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}

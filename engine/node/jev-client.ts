@@ -1,0 +1,109 @@
+// Live Jev, through its official SDK. The SDK's errors can quote a response, so none of them leaves this file.
+import type { TypeSafeClient } from '@typesafe-ai/sdk';
+import { mistake } from '../input/error.ts';
+import { own } from '../input/json.ts';
+import { quote } from '../input/wording.ts';
+import { type Answer, type JevResponse, parseResponse, type Question } from '../jev/wire.ts';
+import { withDeadline } from '../middleware/deadline.ts';
+import { digestOf, type JevRequest } from '../rehearsal/jev-request.ts';
+
+export interface JevOptions {
+  /** TYPESAFE_API_KEY by default. */
+  apiKey?: string;
+  /** An exact version, since a threshold holds only for the model that it was set for. */
+  model?: string;
+  /** For one request, its retries included. 20 by default. */
+  deadlineSeconds?: number;
+  baseURL?: string;
+  fetch?: typeof fetch;
+}
+
+export const DEFAULT_MODEL = 'jev-1.13.0';
+
+const LONGEST_DEADLINE = 3600;
+
+const STATUSES: Record<number, string> = {
+  400: 'the request was rejected; check the questions and their length',
+  401: 'the key was not accepted',
+  403: 'the key may not use this model',
+  422: 'the request was rejected; check the questions and their length',
+  429: 'the rate limit was reached',
+  529: 'the service is overloaded',
+};
+
+/** Its message holds nothing of the key, the request or the response. */
+export class JevError extends Error {
+  override readonly name = 'JevError';
+}
+
+export type AskJev = (request: JevRequest, signal?: AbortSignal) => Promise<{ response: JevResponse; digest: string }>;
+
+export function pinnedModel(model = DEFAULT_MODEL): string {
+  if (/^jev-\d+\.\d+\.\d+$/.test(model)) return model;
+  throw mistake(['model'], `must be an exact version such as ${DEFAULT_MODEL}, not ${quote(model)}`);
+}
+
+export function jevClient(options: JevOptions = {}): AskJev {
+  const { apiKey = process.env.TYPESAFE_API_KEY?.trim(), deadlineSeconds = 20, baseURL, fetch } = options;
+  const model = pinnedModel(options.model);
+  if (!apiKey) throw mistake([], "Jev needs a key: set TYPESAFE_API_KEY in the program's environment");
+  if (!(deadlineSeconds > 0 && deadlineSeconds <= LONGEST_DEADLINE)) {
+    throw mistake([], `the deadline must be more than 0 and at most ${LONGEST_DEADLINE} seconds`);
+  }
+  let client: TypeSafeClient | undefined;
+
+  return async (request, outer) => {
+    const sdk = await loadSdk();
+    for (const [name, question] of Object.entries(request.questions)) checkAskable(name, question);
+    let body: unknown;
+    try {
+      // The SDK's debug log prints bodies, and the environment can turn it on.
+      client ??= new sdk.TypeSafeClient({ apiKey, baseURL, fetch, compression: false, logLevel: 'off' });
+      const asked = { model, ...request } as Parameters<TypeSafeClient['systemOne']>[0];
+      body = await withDeadline(deadlineSeconds, outer, (signal) => client?.systemOne(asked, { signal: signal() }));
+    } catch (error) {
+      throw new JevError(`Jev gave no answer: ${describeFailure(error, sdk, deadlineSeconds)}`);
+    }
+    return { response: checked(body, model, request), digest: digestOf(model, request) };
+  };
+}
+
+type Sdk = typeof import('@typesafe-ai/sdk');
+
+function loadSdk(): Promise<Sdk> {
+  return import('@typesafe-ai/sdk').catch(() => {
+    throw new JevError('Live Jev needs its SDK: npm install @typesafe-ai/sdk');
+  });
+}
+
+function checkAskable(name: string, { type, instructions, criteria }: Question): void {
+  if (criteria || (type === 'noul' && instructions)) return;
+  const lacking = type === 'noul' ? 'instructions' : 'criteria';
+  throw new JevError(`The policy's question ${quote(name)} has no ${lacking}, so it can be replayed but not asked`);
+}
+
+function describeFailure(error: unknown, sdk: Sdk, seconds: number): string {
+  if (error instanceof sdk.APIError) return `${STATUSES[error.status] ?? 'the service failed'} (${error.status})`;
+  if (error instanceof sdk.APIConnectionError) return 'the service could not be reached';
+  if (error instanceof sdk.TypeSafeError) return "the SDK refused the request; check the questions' criteria";
+  return (error as Error | undefined)?.name === 'TimeoutError' ? `none came in ${seconds} s` : 'it was called off';
+}
+
+/** Keeps only the answers that were asked for, so no text of the service's choosing reaches a file. */
+function checked(body: unknown, model: string, { questions }: JevRequest): JevResponse {
+  const response = parseResponse(body);
+  if (!response) throw new JevError("Jev's answer is malformed");
+  if (response.model !== model) throw new JevError(`Jev's answer is from another model than ${model}`);
+  const answers = Object.entries(questions).map(([name, question]) => {
+    const answer = own(response.answers, name);
+    if (answer && fits(answer, question)) return [name, answer];
+    throw new JevError(`Jev's answer does not fit the question ${quote(name)}`);
+  });
+  return { ...response, answers: Object.fromEntries(answers) };
+}
+
+function fits(answer: Answer, { type, criteria }: Question): boolean {
+  if (answer.type === 'noul' || answer.type !== type) return answer.type === type;
+  const options = Object.keys(criteria ?? {});
+  return Object.keys(answer.probabilities).every((option) => options.includes(option));
+}
