@@ -2,7 +2,7 @@
 import { Breaker } from './breaker.ts';
 import { type Closed, closedForm, reopen } from './closed.ts';
 import { Controls } from './controls.ts';
-import type { Decision, GuardEvent, Refused } from './decision.ts';
+import type { Decision, GuardEvent, PublishedState, Refused } from './decision.ts';
 import { type Attempt, type Attested, checkAlternatives, checkConfirmation, checkProposal } from './entrance.ts';
 import type { Policy } from './policy.ts';
 import { amend, confirm, judge, provide, restate, trace, weigh } from './preparation.ts';
@@ -66,13 +66,16 @@ export class Guard {
 
   step(step: Step): Decision {
     this.#passTime(step.at);
-    const known = 'tx' in step ? this.#transactions.get(step.tx) : undefined;
+    const id = (step as { tx?: string }).tx;
+    const known = id === undefined ? undefined : this.#transactions.get(id);
     const faults = this.#checkRole(step) ?? this.#take(step, known);
     const tx = known ?? (step.do === 'open' ? this.#transactions.get(step.tx) : undefined);
     if (tx && step.do !== 'inspect') tx.refusalFlag = faults !== undefined;
 
-    const decision: Decision = faults ? refuse(Array.isArray(faults) ? faults : [faults], tx) : { status: 'ok' };
-    if (tx) decision.state = this.#controlsOf(tx).publish(tx);
+    const state = tx && this.#controlsOf(tx).publish(tx);
+    const decision: Decision = faults
+      ? refuse(Array.isArray(faults) ? faults : [faults], state, tx)
+      : { status: 'ok', state };
     if (this.#events) decision.events = this.#events;
     this.#events = undefined;
     return decision;
@@ -233,9 +236,9 @@ function isDoubtOrConfirmation({ check }: Reason): boolean {
 }
 
 /** The switches are checked first, so a refusal for that cause begins with it. */
-function refuse(faults: Reason[], tx: Transaction | undefined): Refused {
+function refuse(faults: Reason[], state: PublishedState | undefined, tx: Transaction | undefined): Refused {
   const { code } = faults[0] as Reason;
-  const refusal: Refused = { status: 'refused', reason: code, reasons: faults };
+  const refusal: Refused = { status: 'refused', reason: code, reasons: faults, state };
   if (code !== 'killed' && code !== 'circuit_open') return refusal;
   return { ...refusal, mode: 'advisory', advisory: tx?.action.document.advisory ?? DEFAULT_ADVISORY };
 }

@@ -10,6 +10,10 @@ import { xstatePeer } from './xstate-peer.js';
 
 const policy = await loadPolicy(POLICY);
 
+// With no guard alive, the collection between rounds would discard the compiled code, which no running program sees.
+export const resident = new Guard(policy);
+for (const step of transferSteps(22)) resident.step(step);
+
 function agree(ours, theirs) {
   assert.deepEqual(ours, theirs);
   assert.equal(ours.filter(Boolean).length * 2, ours.length, 'half of the steps are refused');
