@@ -1,4 +1,4 @@
-// Makes a fresh clone ready: packages, a Node that the site's tools accept and, with --browser, Chromium.
+// Makes a fresh clone ready: packages, a Node that the site's tools accept and, with --browser, browsers.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
@@ -6,6 +6,7 @@ import { findBrowser } from './browsers.mjs';
 
 const STAMP = 'node_modules/.installed-from';
 const OWN_NODE = 'node_modules/.node';
+const DEBIAN_PACKAGES = { chromium: 'chromium', firefox: 'firefox-esr' };
 
 function run(command, failure) {
   if (spawnSync(command, { shell: true, stdio: 'inherit' }).status === 0) return;
@@ -31,15 +32,21 @@ function installNode() {
   symlinkSync('../.node/bin/node', 'node_modules/.bin/node');
 }
 
-function installChromium() {
-  if (findBrowser('chromium')) return;
-  const debianRoot = process.getuid?.() === 0 && existsSync('/etc/debian_version');
-  run(
-    debianRoot ? 'apt-get update -qq && apt-get install -y -qq chromium' : 'npx playwright install chromium',
-    'Chromium could not be installed. Put it on the PATH, or name it in CHROMIUM_PATH.',
-  );
+function installBrowsers() {
+  const missing = Object.keys(DEBIAN_PACKAGES).filter((name) => !findBrowser(name));
+  if (missing.length === 0) return;
+  const failure = 'A browser could not be installed. Put it on the PATH, or name it in CHROMIUM_PATH or FIREFOX_PATH.';
+  if (process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
+    run(
+      `apt-get update -qq && apt-get install -y -qq ${missing.map((name) => DEBIAN_PACKAGES[name]).join(' ')}`,
+      failure,
+    );
+  } else if (missing.includes('chromium')) {
+    // Playwright's own Firefox cannot be driven as a user's is, so elsewhere that one test needs an installed one.
+    run('npx playwright install chromium', failure);
+  }
 }
 
 installPackages();
 installNode();
-if (process.argv.includes('--browser')) installChromium();
+if (process.argv.includes('--browser')) installBrowsers();
