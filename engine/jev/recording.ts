@@ -51,9 +51,17 @@ export function parseRecording(value: unknown): Recording {
   return parseShape(recordingShape, value);
 }
 
+/** One call to a line, so that a change shows in a diff. */
+export function recordingText({ calls, ...head }: Recording): string {
+  const rows = calls.map((call) => `    ${JSON.stringify(call)}`).join(',\n');
+  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "calls": [\n${rows}\n  ]\n}\n`;
+}
+
 /** Recorded calls, found by name or by what they answered. */
 export class Recordings {
   readonly all: readonly Recording[];
+  /** Every model that has answered. */
+  readonly models = new Set<string>();
   readonly #byName = new Map<string, RecordedCall>();
   readonly #byProposal = new Map<string, [name: string, call: RecordedCall][]>();
 
@@ -63,6 +71,7 @@ export class Recordings {
       for (const call of recording.calls) {
         const name = `${recording.name}/${call.id}`;
         this.#byName.set(name, call).set(call.request, call);
+        for (const { model } of call.responses) if (typeof model === 'string') this.models.add(model);
         const proposal = canonical(call.proposal);
         if (!this.#byProposal.has(proposal)) this.#byProposal.set(proposal, []);
         this.#byProposal.get(proposal)?.push([name, call]);

@@ -5,7 +5,7 @@ import { sha256Hex } from '#sha256';
 import { messageOf } from '../input/error.ts';
 import type { JsonObject } from '../input/json.ts';
 import { parseShape } from '../input/shape.ts';
-import type { RecordedCall, Recording } from '../jev/recording.ts';
+import { type RecordedCall, type Recording, recordingText } from '../jev/recording.ts';
 import { responseShape } from '../jev/wire.ts';
 import { digest } from '../workpaper/canonical.ts';
 import { readSource, writeOutput } from './files.ts';
@@ -127,18 +127,12 @@ function importSet(root: string, set: DataSet): Recording {
   return { safestate: 'recording/v1', name: set.name, provenance, calls };
 }
 
-/** One call to a line, so that a change shows in a diff. */
-function textOf({ calls, ...head }: Recording): string {
-  const rows = calls.map((call) => `    ${JSON.stringify(call)}`).join(',\n');
-  return `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "calls": [\n${rows}\n  ]\n}\n`;
-}
-
 try {
   const [root, target = bundled('jev')] = process.argv.slice(2);
   if (!root) throw new Error('Usage: npm run import:jev -- FOLDER [OUTPUT_FOLDER]');
   for (const set of SETS) {
     const recording = importSet(root, set);
-    writeOutput(join(target, `${set.name}.json`), textOf(recording));
+    writeOutput(join(target, `${set.name}.json`), recordingText(recording));
     printLines([`${set.name}: ${recording.calls.length} calls`]);
   }
 } catch (error) {

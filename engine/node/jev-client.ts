@@ -54,7 +54,7 @@ export function jevClient(options: JevOptions = {}): AskJev {
 
   return async (request, outer) => {
     const sdk = await loadSdk();
-    for (const [name, question] of Object.entries(request.questions)) checkAskable(name, question);
+    checkAskable(request);
     let body: unknown;
     try {
       // The SDK's debug log prints bodies, and the environment can turn it on.
@@ -76,10 +76,12 @@ function loadSdk(): Promise<Sdk> {
   });
 }
 
-function checkAskable(name: string, { type, instructions, criteria }: Question): void {
-  if (criteria || (type === 'noul' && instructions)) return;
-  const lacking = type === 'noul' ? 'instructions' : 'criteria';
-  throw new JevError(`The policy's question ${quote(name)} has no ${lacking}, so it can be replayed but not asked`);
+export function checkAskable({ questions }: JevRequest): void {
+  for (const [name, { type, instructions, criteria }] of Object.entries(questions)) {
+    if (criteria || (type === 'noul' && instructions)) continue;
+    const lacking = type === 'noul' ? 'instructions' : 'criteria';
+    throw mistake([], `the policy's question ${quote(name)} has no ${lacking}, so it can be replayed but not asked`);
+  }
 }
 
 function describeFailure(error: unknown, sdk: Sdk, seconds: number): string {

@@ -3,6 +3,7 @@ import { loadPolicy, type Policy } from '../guard/policy.ts';
 import { readDocument } from '../input/document.ts';
 import { describeProblem, fileMistake, type Problem } from '../input/error.ts';
 import type { Source } from '../input/source.ts';
+import { transcriptJudge } from '../rehearsal/asked.ts';
 import type { Call, Conversation } from '../rehearsal/transcript/conversation.ts';
 import { transcriptWorkpaper } from '../rehearsal/transcript/evidence.ts';
 import { conversationsOf, type RunReport, rehearseTranscripts as replayAll } from '../rehearsal/transcript/rehearse.ts';
@@ -52,7 +53,9 @@ export async function rehearseTranscripts(sources: [Source, ...Source[]], option
     if (shown.length === 0 || (shown.length <= MOST_SHOWN && worstFate(run.calls) === 'stopped'))
       shown.push([run, conversation]);
   };
-  const rehearsal = await replayAll(sources, policy, { keepEntries: options.out !== undefined, each });
+  const judge =
+    options.recording.length > 0 ? transcriptJudge(await diskShelf('.', options.recording).recordings()) : undefined;
+  const rehearsal = await replayAll(sources, policy, { keepEntries: options.out !== undefined, each, judge });
   const { runs, unreadable } = rehearsal;
   await saveWorkpaper(options, (key) => transcriptWorkpaper(sources, policy, rehearsal, key));
   warnOf(unreadable);

@@ -21,6 +21,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ default: 
   grant: ['Sign who may make a change, for the gate', () => import('./commands/grant.ts')],
   observe: ["Sign the traces of a candidate's declared probes", () => import('./commands/observe.ts')],
   deployable: ['Ask whether a record is a trusted ALLOW for these files', () => import('./commands/deployable.ts')],
+  record: ['Ask Jev about a scenario or transcripts, and save its answers', () => import('./commands/record.ts')],
   status: ["Show a live guard's switches, and its unknown and pending calls", () => import('./commands/status.ts')],
   kill: ['Throw the kill switch of a live guard', () => import('./commands/kill.ts')],
   resume: ['Undo a kill', () => import('./commands/resume.ts')],

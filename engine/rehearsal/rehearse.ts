@@ -3,6 +3,7 @@ import type { Guard } from '../guard/guard.ts';
 import type { Step } from '../guard/steps.ts';
 import type { Recordings } from '../jev/recording.ts';
 import { PROGRESS_EVERY, type Progress } from '../workpaper/integrity.ts';
+import { recordedAnswer, requestInScenario } from './asked.ts';
 import { fromRecording, fromResponse } from './judge.ts';
 import { Run } from './run.ts';
 import type { Scenario, ScenarioJudgeStep, ScenarioStep } from './scenario.ts';
@@ -16,7 +17,7 @@ export interface Rehearsal {
 
 export async function rehearse(scenario: Scenario, shelf: Shelf, progress?: Progress): Promise<Rehearsal> {
   const { title, policy, steps } = scenario;
-  const recorded = steps.some((step) => step.do === 'judge' && step.recording !== undefined);
+  const recorded = steps.some((step) => step.do === 'judge' && (step.recording ?? step.user_said) !== undefined);
   const recordings = recorded ? await shelf.recordings() : undefined;
   const run = new Run(title, policy);
   const unmet: number[] = [];
@@ -33,6 +34,13 @@ function resolveJudge(written: ScenarioJudgeStep, guard: Guard, recordings: Reco
   const step = { at, by, do: 'judge', tx } as const;
   if (recording !== undefined) {
     return { ...step, ...fromRecording(recordings?.find(recording), guard.transaction(tx), written.take) };
+  }
+  if (written.user_said !== undefined) {
+    const request = requestInScenario(guard.transaction(tx), written.user_said);
+    return {
+      ...step,
+      ...(recordedAnswer(recordings as Recordings, request, written.take) ?? { missing: 'no_recording' }),
+    };
   }
   return response === undefined ? { ...step, confidence, source } : { ...step, ...fromResponse(response, source) };
 }

@@ -19,6 +19,7 @@ const annotations = {
 const judgeShape = z.extend(z.omit(STEP_SHAPES.judge, { jev: true, missing: true, source: true }), {
   source: z.optional(z.enum(['authored', 'reader'])),
   recording: described(z.optional(nonEmptyText), 'RECORDING/ID, or the digest of the request'),
+  user_said: described(z.optional(nonEmptyText), "The user's words, for which a recording is made or found"),
   take: described(z.optional(count), 'Which of the recorded responses; the first by default'),
   response: described(z.optional(anyJson), "A response in Jev's format, which counts as authored"),
   ...annotations,
@@ -69,9 +70,9 @@ function checkSteps(steps: ScenarioStep[]): void {
     now = at;
     if (
       step.do === 'judge' &&
-      [step.confidence, step.recording, step.response].filter((x) => x !== undefined).length > 1
+      [step.confidence, step.recording, step.response, step.user_said].filter((x) => x !== undefined).length > 1
     ) {
-      throw mistake(['steps', index], 'give one of confidence, recording and response');
+      throw mistake(['steps', index], 'give one of confidence, recording, response and user_said');
     }
   });
 }
