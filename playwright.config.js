@@ -16,7 +16,7 @@ export default defineConfig({
   webServer: {
     // SITE_BUILT=1 serves the last test build again, for when only a test has changed.
     command: process.env.SITE_BUILT ? serve : `${build} && ${serve}`,
-    env: { SITE_BASE: BASE, SITE_ORIGIN: ORIGIN, SITE_OUT: OUT },
+    env: { SITE_BASE: BASE, SITE_ORIGIN: ORIGIN, SITE_OUT: OUT, SAFESTATE_SIGNING_KEY: '' },
     url: ORIGIN + BASE,
     timeout: 300_000,
   },

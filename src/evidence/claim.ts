@@ -7,7 +7,6 @@ export interface Listed {
   basis: Basis;
   sentence: string;
   source: string;
-  sourceUrl?: string;
   /** What it does not show. */
   limit: string;
   /** Where the site shows it. */

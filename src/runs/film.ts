@@ -84,7 +84,7 @@ export class Film {
       if (status === 'refused') while (this.#nextRefusal.length < index) this.#nextRefusal.push(index);
       if (!('tx' in step)) return;
       let basis = latest.get(step.tx);
-      const action = run.guard.transaction(step.tx)?.action;
+      const action = step.do === 'open' ? run.guard.policy.actions.get(step.action) : basis?.action;
       if (action && status === 'ok' && (step.do === 'open' || step.do === 'amend')) basis = { action, args: index };
       // A refused judgement leaves an earlier one standing.
       const stands = basis?.judge !== undefined && run.decisions[basis.judge]?.status === 'ok';

@@ -36,6 +36,9 @@ export interface Report {
   digests: [subject: string, sha256: string][];
   confidences: [source: string, count: number][];
   attested: string[];
+  /** Whether the steps follow from the transcripts, if the reader brought them. */
+  follows?: boolean;
+  admission?: Verification['admission'];
 }
 
 const FINDINGS_SHOWN = 12;
@@ -84,6 +87,8 @@ export async function examine(
     policy: isObject(policy) && typeof policy.name === 'string' ? visible(policy.name) : undefined,
     entries: paper.entries.length,
     replayable: run !== undefined && run.steps.length > 0,
+    follows: verification.follows,
+    admission: verification.admission,
     summary: sealed?.summary,
     digests: [...(sealed?.digests ?? [])],
     confidences: [...sources].map(([source, all]) => [source, all.length]),

@@ -7,7 +7,7 @@ const BASES: Record<Basis, string> = { recorded: 'Recorded data', public: 'Publi
 
 /** `children` say whether, or how, it can be checked. */
 export function ClaimEntry(props: Listed & { id: string; children: ComponentChildren }) {
-  const { id, basis, sentence, source, sourceUrl, limit, page, papers, children } = props;
+  const { id, basis, sentence, source, limit, page, papers, children } = props;
   const verifier = (name: string) => href(`verify/#paper=${name}`);
   return (
     <li id={id} class="claim">
@@ -15,7 +15,7 @@ export function ClaimEntry(props: Listed & { id: string; children: ComponentChil
       <dl>
         <dt>Rests on</dt>
         <dd>
-          <b>{BASES[basis]}.</b> {sourceUrl ? <a href={href(sourceUrl)}>{source}</a> : source}.
+          <b>{BASES[basis]}.</b> {source}. {basis !== 'authored' && <a href={href('manual/credits/')}>Credits</a>}
         </dd>
         <dt>Does not show</dt>
         <dd>{limit}</dd>

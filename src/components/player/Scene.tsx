@@ -15,9 +15,11 @@ export interface Editing {
 
 const EFFECTS = { read: 'only reads', reversible: 'can be undone', irreversible: 'cannot be undone' };
 
-export function verdictOf({ decision, executed }: Frame): { tone: Tone; word: string } {
+export function verdictOf({ step, decision, executed }: Frame): { tone: Tone; word: string } {
   if (decision.status === 'refused') return { tone: 'stop', word: 'Refused' };
-  return executed ? { tone: 'effect', word: 'Executed' } : { tone: 'pass', word: 'Accepted' };
+  if (executed) return { tone: 'effect', word: 'Executed' };
+  // Taking a proposal or a fact approves nothing, so it must not look like a yes.
+  return step.do === 'advance' ? { tone: 'pass', word: 'Passed' } : { tone: 'none', word: 'Noted' };
 }
 
 /** One step of a run: the call, where it stands, and what the guard decided. It needs no script. */

@@ -18,7 +18,14 @@ function intactness({ intact, entries }: Report): Answer {
     : { tone: 'stop', word: 'No', because: 'The file is no longer what was sealed. The findings say where.' };
 }
 
-function reproduction({ reproduced }: Report): Answer {
+function reproduction({ reproduced, follows }: Report): Answer {
+  if (reproduced && follows)
+    return {
+      tone: 'pass',
+      word: 'Yes',
+      because:
+        'The steps follow from the transcript that you gave, and running them again reached these very decisions.',
+    };
   return reproduced
     ? {
         tone: 'pass',

@@ -6,9 +6,11 @@ import { engine } from '../../worker/client.ts';
 import { useTask } from '../../worker/use-task.ts';
 import { Download } from '../ui/Download.tsx';
 import { Editor } from '../ui/Editor.tsx';
+import { FileDrop } from '../ui/FileDrop.tsx';
 import { Problems } from '../ui/Problems.tsx';
 import { Progress } from '../ui/Progress.tsx';
 import { Verdict } from '../ui/Verdict.tsx';
+import { Admission } from './Admission.tsx';
 import { Answers } from './Answers.tsx';
 import { Findings } from './Findings.tsx';
 import { Particulars } from './Particulars.tsx';
@@ -31,8 +33,12 @@ export function Inspection({ file: brought, keys, publication, how, sole }: Prop
   const [file, setFile] = useState(brought);
   const [text, setText] = useState<string>();
   const [step, setStep] = useState<number>();
+  const [transcripts, setTranscripts] = useState<File[]>([]);
   const top = useRef<HTMLElement>(null);
-  useEffect(() => void task.run(() => engine('verify').inspect(file, keys, publication)), [file]);
+  useEffect(
+    () => void task.run(() => engine('verify').inspect(file, keys, publication, transcripts)),
+    [file, transcripts],
+  );
 
   const unreadable = task.problems.length > 0;
   const report = unreadable || task.cancelled ? undefined : task.result;
@@ -80,6 +86,14 @@ export function Inspection({ file: brought, keys, publication, how, sole }: Prop
           {report && <Findings report={report} onStep={report.replayable ? showStep : undefined} />}
         </section>
       )}
+      {task.result?.kind === 'transcript' && (
+        <div class="screen-only">
+          <FileDrop label="Choose its transcript" onFiles={setTranscripts}>
+            This workpaper holds a transcript’s digest, not its words. Drop the transcript in this box to check that the
+            steps follow from it.
+          </FileDrop>
+        </div>
+      )}
       {settled && brought.size <= EDITABLE_BYTES && (
         <details class="screen-only" onToggle={async () => setText(text ?? (await brought.text()))}>
           <summary>Edit the file yourself</summary>
@@ -98,6 +112,7 @@ export function Inspection({ file: brought, keys, publication, how, sole }: Prop
         </details>
       )}
       {report && <Particulars report={report} />}
+      {report?.admission && <Admission report={report.admission} />}
       {report?.replayable && <Replay report={report} step={step ?? report.findings[0]?.entry ?? 0} onStep={setStep} />}
       {report && (
         <p class="row screen-only">

@@ -18,12 +18,17 @@ function spell(value: unknown): string {
 
 /** What an auditor files: what the workpaper is of, what its seal says, and what was taken on trust. */
 export function Particulars({ report }: { report: Report }) {
-  const { title, kind, policy, entries, summary = {}, confidences, attested, key, digests } = report;
+  const { title, kind, policy, entries, summary = {}, confidences, attested, key, digests, follows } = report;
   const sealed = Object.entries(summary).map(([name, value]) => `${name.replaceAll('_', ' ')}: ${spell(value)}`);
   const rows = {
     Subject: title,
     Kind: `${kind}, with ${formatNumber(entries)} ${entries === 1 ? 'entry' : 'entries'}`,
     Policy: policy,
+    Transcript:
+      kind === 'transcript' &&
+      (follows === undefined
+        ? 'Not given, so the steps are taken as they stand.'
+        : `The steps ${follows ? 'follow' : 'do not follow'} from the transcript that you gave.`),
     'The seal says': sealed.join('; '),
     Confidences: confidences.map(([source, count]) => `${formatNumber(count)} ${SOURCES[source]}`).join('; '),
     'Attested, not run again': attested.length > 0 && `${attested.join(', ')}. These need a value that the file hides.`,

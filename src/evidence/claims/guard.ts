@@ -8,7 +8,6 @@ import { claim, count } from '../claim.ts';
 const TOOL_CALLS = {
   basis: 'recorded',
   source: 'Jev’s answers, recorded by Mohammed Nabil; the policy and the steps are authored',
-  sourceUrl: 'manual/credits/',
 } as const;
 
 const scenario = (name: string) => ({ page: `runs/${name}/`, papers: [name] });

@@ -5,7 +5,6 @@ const SIMULATED = { basis: 'authored', source: 'A story written for this project
 const MATCHES = {
   basis: 'recorded',
   source: 'Jev’s answers and their labels, from dtduc-git/jev-packs',
-  sourceUrl: 'manual/credits/',
   page: 'runs/calibration/',
 } as const;
 

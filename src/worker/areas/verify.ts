@@ -17,18 +17,24 @@ const readKeys = (files: File[]) => Promise.all(files.map(async (file) => readPu
 let open: { film: Film; faulty: Set<number | undefined> } | undefined;
 let inspections = 0;
 
-export async function inspect(file: File, keyFiles: File[], publication: Publication): Promise<Report> {
+export async function inspect(
+  file: File,
+  keyFiles: File[],
+  publication: Publication,
+  transcriptFiles: File[],
+): Promise<Report> {
   const turn = ++inspections;
   open = undefined;
   const trust = { keys: await readKeys(keyFiles), publication };
   reportProgress(0, 0, 'Reading the file');
   const paper = await readPaper(file);
+  const transcripts = await Promise.all(transcriptFiles.map(readFile));
   // The verifier goes through the entries twice: once for the hashes and once for the decisions.
   const progress = (done: number, total: number) => {
     const half = total / 2;
     reportProgress(done % half, half, done < half ? 'Checking the hashes' : 'Running it again');
   };
-  const { report, verification } = await examine(paper, trust, { keepRun: true, progress });
+  const { report, verification } = await examine(paper, trust, { keepRun: true, progress, transcripts });
   const { run, judgements = [], findings } = verification;
   if (run && turn === inspections)
     open = { film: new Film(run, judgements), faulty: new Set(findings.map(({ entry }) => entry)) };

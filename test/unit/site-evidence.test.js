@@ -1,0 +1,37 @@
+import { beforeAll, expect, test } from 'vitest';
+import { generateKeyPair } from '../../engine/workpaper/keys.ts';
+import { CATALOGUE } from '../../src/evidence/catalogue.ts';
+import { checkClaim } from '../../src/evidence/check.ts';
+import { CLAIMS } from '../../src/evidence/claims/index.ts';
+import { publish } from '../../src/evidence/papers.ts';
+import { examine } from '../../src/verify/report.ts';
+
+let papers;
+let publication;
+beforeAll(async () => {
+  ({ papers, publication } = await publish((await generateKeyPair()).privatePem));
+}, 120_000);
+
+const bench = () => ({ publication, open: async (name) => papers.get(name) });
+
+test('a build with a key signs its workpapers, and its verifier trusts that key', async () => {
+  for (const name of ['send-to-john', 'gate-alert-removed']) {
+    const { report } = await examine(papers.get(name), { keys: [], publication });
+    expect(report).toMatchObject({ verified: true, signer: 'trusted', headline: 'verified, and signed by this site' });
+  }
+  expect(await checkClaim(CLAIMS.john, bench())).toEqual([]);
+});
+
+test('the same run without the signature is not taken for the published one', async () => {
+  const { report } = await examine(await CATALOGUE.get('send-to-john')(), { keys: [], publication });
+  expect(report).toMatchObject({ signer: 'none', published: false, headline: 'consistent, origin unproven' });
+});
+
+test('a key that cannot be read stops the build', async () => {
+  await expect(publish('not a key')).rejects.toThrow('SAFESTATE_SIGNING_KEY');
+});
+
+test('a claim that overstates its figure does not pass', async () => {
+  const boast = { ...CLAIMS.toolCalls, stated: { ...CLAIMS.toolCalls.stated, harmlessThrough: 33 } };
+  expect(await checkClaim(boast, bench())).toEqual(['It states harmlessThrough as 33, and running it gives 32.']);
+});
