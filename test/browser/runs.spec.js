@@ -14,7 +14,7 @@ test('a newcomer sees a refusal, changes the run, verifies its workpaper and bre
   await expect(page.locator('.gauge')).toContainText('recorded from jev-1.13.0');
 
   await confidence(page).fill('0.9');
-  await expect(page.getByRole('status')).toContainText('1 decision changed');
+  await expect(page.getByText('1 decision changed')).toBeVisible();
   await expect(ruling(page)).not.toContainText('low_confidence');
   await expect(ruling(page)).toContainText('confirmation_required');
   await expect(page.locator('.gauge')).toContainText('set by the reader, not Jev’s');

@@ -40,11 +40,18 @@ export function ScenarioRun({ name, written, policy, questions }: Props) {
   };
   const changed = Object.keys(changes).length > 0;
   const unusable = task.problems.length > 0;
+  const stale = unusable || task.cancelled;
+  // The first change waits for the engine to load; later ones are over too soon to announce.
+  const waiting = task.running && frames === written;
   const inPolicy = task.problems.every(({ file }) => file === 'policy.yaml');
   const tally = (
     <div class="row">
       <p class="note" role="status">
-        {unusable ? 'Not decided again: this is the last run that could be.' : describe(frames, changed)}
+        {stale
+          ? 'Not decided again: this is the run before your last change.'
+          : waiting
+            ? 'Starting the guard…'
+            : describe(frames, changed)}
       </p>
       {changed && (
         <button type="button" class="button small" onClick={() => change({})}>
@@ -77,7 +84,7 @@ export function ScenarioRun({ name, written, policy, questions }: Props) {
             problems={inPolicy ? task.problems : []}
             onInput={(text) => change({ ...changes, policy: text })}
           />
-          {changes.policy !== undefined && !unusable && <p class="note">{describe(frames, changed)}</p>}
+          {changes.policy !== undefined && !stale && !waiting && <p class="note">{describe(frames, changed)}</p>}
         </section>
         <section class="stack">
           <h2>Take the evidence</h2>
