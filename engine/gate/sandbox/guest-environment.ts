@@ -1,11 +1,12 @@
 // JavaScript that runs inside the sandbox before any candidate, to make it the same on every machine.
 
-/** It expects `report(kind, name)` in scope. */
+/** It expects `report(kind, name)` in scope, and `chanced`, which it sets when the clock or chance is consulted. */
 export const GUEST_ENVIRONMENT = String.raw`{
   const define = (owner, name, value) => Object.defineProperty(owner, name, { value, writable: true, configurable: true });
 
   // The clock stands still, in UTC. The native local methods would ask the host for its time zone.
   const NOW = Date.UTC(2026, 0, 15, 12);
+  const now = () => ((chanced = true), NOW);
   const NativeDate = Date;
   const dates = NativeDate.prototype;
   const nativeParse = NativeDate.parse;
@@ -15,7 +16,7 @@ export const GUEST_ENVIRONMENT = String.raw`{
     return nativeParse(text + (/\dT\d/i.test(text) ? 'Z' : ' UTC'));
   };
   const timeOf = (parts) => {
-    if (parts.length !== 1) return parts.length === 0 ? NOW : NativeDate.UTC(...parts);
+    if (parts.length !== 1) return parts.length === 0 ? now() : NativeDate.UTC(...parts);
     const value = parts[0] instanceof NativeDate ? parts[0].getTime() : parts[0]?.valueOf();
     if (parts[0] === null || parts[0] === undefined) return Number(parts[0]);
     return typeof value === 'string' || typeof value === 'object' ? parse(value) : value;
@@ -24,7 +25,7 @@ export const GUEST_ENVIRONMENT = String.raw`{
     return new.target ? Reflect.construct(NativeDate, [+timeOf(parts)], new.target) : new PinnedDate().toString();
   }
   PinnedDate.prototype = dates;
-  Object.entries({ now: () => NOW, parse, UTC: NativeDate.UTC, name: 'Date' }).forEach((pair) => define(PinnedDate, ...pair));
+  Object.entries({ now, parse, UTC: NativeDate.UTC, name: 'Date' }).forEach((pair) => define(PinnedDate, ...pair));
   for (const name of Object.getOwnPropertyNames(dates)) {
     if (/^[gs]etUTC/.test(name)) define(dates, name.replace('UTC', ''), dates[name]);
     if (/^to(Locale)?(Date|Time)?String$/.test(name)) define(dates, name, dates.toUTCString);
@@ -34,10 +35,10 @@ export const GUEST_ENVIRONMENT = String.raw`{
   define(dates, 'getTimezoneOffset', () => 0);
   define(dates, 'constructor', PinnedDate);
   define(globalThis, 'Date', PinnedDate);
-  define(globalThis, 'performance', { now: () => 0, timeOrigin: NOW });
+  define(globalThis, 'performance', { now: () => now() - NOW, timeOrigin: NOW });
 
   let seed = 1;
-  define(Math, 'random', () => (seed = (seed * 48271) % 2147483647) / 2147483647);
+  define(Math, 'random', () => ((chanced = true), (seed = (seed * 48271) % 2147483647) / 2147483647));
 
   const levels = 'log info warn error debug trace dir table assert group groupCollapsed groupEnd time timeEnd count';
   define(globalThis, 'console', Object.fromEntries(levels.split(' ').map((level) => [level, () => {}])));

@@ -32,6 +32,9 @@ function give(value) {
   if ((forcing || typeof value === 'object' || typeof value === 'function') && value && value !== true) setAdd(given, value);
   return value;
 }
+// Text that picks a row of a table is the contract's or the source's own, unless the clock or chance may have made it.
+let chanced = false;
+const fixedKey = (key) => typeof key === 'string' && (!chanced || setHas(given, key));
 const revive = (_key, value) => give(value);
 const supplied = (json) => (json === '' ? undefined : forcing ? parse(json, revive) : parse(json));
 `;
@@ -119,6 +122,7 @@ function hint(id, kind, seen, other) {
 function hintMembers(id, key, table) {
   let left = 40;
   const offer = (member) => left-- > 0 && hint(id, 'equal', key, member);
+  if (isArray(table)) hint(id, 'member', key, 0);
   if (isArray(table)) for (let i = 0; i < table.length && left > 0; i++) offer(table[i]);
   try { setEach(table, offer); } catch {}
   try { mapEach(table, (_value, member) => offer(member)); } catch {}
@@ -147,6 +151,7 @@ const comparison = (operate) => (id, a, b, about) => {
 
 function test(id, value, about) {
   const actual = !!value;
+  if (hinting && typeof value === 'number' && wanted(id, 3)) hint(id, 'equal', value, 0);
   return decide(id, actual, about ?? (typeof value === 'number' ? undefined : value)) === actual ? value : !actual;
 }
 
@@ -204,15 +209,19 @@ export const watch = Object.freeze({
     if (hinting && wanted(id, 2)) isArray(table) ? hint(id, 'equal', key, table.length - 1) : hintMembers(id, key, table);
     if (shown(key) && !isArray(table) && hasOwn(table, key)) {
       hit(id, key);
-      if (forcing && typeof key === 'string' && setHas(given, key)) give(table[key]);
+      if (forcing && fixedKey(key)) give(table[key]);
     }
     return key;
+  },
+  argument(id, value) {
+    if (hinting && wanted(id, 3)) hintMethod(id, held[id], value);
+    return value;
   },
   method(id, owner, name, ...args) {
     const result = apply(owner[name], owner, args);
     if (hinting && wanted(id, 3)) hintMethod(id, owner, args[0], args[1]);
     if (result && typeof owner === 'object') hit(id, args[0]);
-    if (name === 'get' && typeof args[0] === 'string' && setHas(given, args[0])) give(result);
+    if (forcing && name === 'get' && fixedKey(args[0])) give(result);
     subject = args[0];
     return result;
   },

@@ -23,7 +23,7 @@ export interface Invocation {
 /** Two values that the candidate held against each other. */
 export type Hint = [
   site: number,
-  kind: 'equal' | 'part' | 'pattern' | 'modulus' | 'hit',
+  kind: 'equal' | 'member' | 'part' | 'pattern' | 'modulus' | 'hit',
   seen: string | number,
   other: string | number,
 ];

@@ -1,7 +1,7 @@
 // Where the search's probes are run, and what is remembered of them.
-import type { Json } from '../../input/json.ts';
+import { isObject, type Json } from '../../input/json.ts';
 import type { Contract } from '../contract.ts';
-import type { Probe } from '../probe.ts';
+import { lastStep, type Probe } from '../probe.ts';
 import { demandsOf, outcomesIn, type Run, type RunDemand } from '../sandbox/run.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import { oversizedIn } from './oversized.ts';
@@ -150,7 +150,7 @@ export class Lab {
   }
 }
 
-/** New is: an outcome or its count, an outcome while a control applies, a row of a table, or a port's answer. */
+/** New is: an outcome or its count, an outcome while a control applies, a row of a table, a property or an answer. */
 function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Contract): boolean {
   const { features, reached, rowsHit } = ground;
   const known = features.size;
@@ -168,6 +168,7 @@ function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Con
     features.add(`${site} ${key}`);
     rowsHit.set(site, rows + 1);
   }
+  if (!probe.forced) addNames(lastStep(probe).input, '', features);
   for (const { calls, pending } of [run.load, ...run.invocations.slice(-1)]) {
     const asked = new Map<string, number>();
     for (const { port, answer } of calls) {
@@ -177,4 +178,14 @@ function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Con
     features.add(`pending ${Math.min(Math.max(0, ...pending), 3)}`);
   }
   return features.size > known || ground.trials.length === 0;
+}
+
+/** An optional property counts even before the code reacts to it, since what lies inside it is only tried from there. */
+function addNames(value: Json, path: string, features: Ground['features']): void {
+  if (Array.isArray(value)) addNames(value[0] ?? null, path, features);
+  if (!isObject(value)) return;
+  for (const key in value) {
+    features.add(`${path}.${key}`);
+    addNames(value[key] as Json, `${path}.${key}`, features);
+  }
 }

@@ -5,7 +5,8 @@ import type { Field } from './fields.ts';
 import { examplesMatching } from './pattern-example.ts';
 import type { Values } from './values.ts';
 
-export type Guess = [field: Field, value: Json | undefined];
+/** One field's new value, or several together. */
+export type Guess = [field: Field, value: Json | undefined][];
 
 /** First the guesses that rest on a field's own value showing up in a comparison; `loose` gives the long shots. */
 export function* guessesFrom(hints: Hint[], fields: Field[], values: Values, loose: boolean): Generator<Guess> {
@@ -20,6 +21,8 @@ export function* guessesFrom(hints: Hint[], fields: Field[], values: Values, loo
       if (kind === 'equal') {
         const guess = loose ? looseGuesses : closeGuesses;
         guesses.push(...guess(field, a, b, values, moduli), ...guess(field, b, a, values, moduli));
+      } else if (kind === 'member' && !loose && Array.isArray(field.value)) {
+        guesses.push([...field.value, a]);
       } else if (kind === 'modulus' && loose && typeof field.value === 'number') {
         const aligned = field.value - (Number(a) % Number(b));
         guesses.push(aligned, aligned + Number(b));
@@ -29,9 +32,20 @@ export function* guessesFrom(hints: Hint[], fields: Field[], values: Values, loo
         const parts = kind === 'part' ? [String(b)] : examplesMatching(String(b));
         for (const part of parts) guesses.push(...spliced(text, part).map((one) => likeField(field, one)));
       }
-      for (const value of guesses) if (value !== undefined) yield [field, value];
+      for (const value of guesses) if (value !== undefined) yield [[field, value]];
     }
+    if (kind === 'equal' && !loose && typeof a === 'string' && typeof b === 'string') yield* jointGuess(fields, a, b);
   }
+}
+
+/** For a key joined from several fields, all of which must change at once. */
+function jointGuess(fields: Field[], seen: string, wanted: string): Guess[] {
+  const parts = fields.filter(({ value }) => typeof value !== 'object' && seen.includes(String(value)));
+  const guess = parts.flatMap((field): Guess => {
+    const [text] = rewritten(String(field.value), seen, wanted);
+    return text ? [[field, likeField(field, text)]] : [];
+  });
+  return guess.length > 1 ? [guess] : [];
 }
 
 type Operand = string | number;

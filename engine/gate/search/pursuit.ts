@@ -2,7 +2,8 @@
 import { isObject } from '../../input/json.ts';
 import { LIMITS } from '../../input/limits.ts';
 import type { Probe } from '../probe.ts';
-import { outcomesIn, siteOf } from '../sandbox/run.ts';
+import { type Hint, outcomesIn, siteOf } from '../sandbox/run.ts';
+import type { Site } from '../source/instrument.ts';
 import type { Field } from './fields.ts';
 import type { Trial } from './lab.ts';
 import type { Random } from './random.ts';
@@ -17,38 +18,56 @@ export class Pursuit {
   readonly #vary: Variations;
   readonly #start: Trial;
   readonly #site: number;
+  readonly #text: string;
+  /** The site, and those inside its expression. */
+  readonly #related: Set<number>;
 
   /** `start` is the forced probe without its forces; `site` is the first whose outcome must change. */
-  constructor(vary: Variations, start: Trial, site: number) {
+  constructor(vary: Variations, start: Trial, site: number, sites: readonly Site[]) {
+    const { file, line, text } = sites[site] as Site;
+    const last = line + text.split('\n').length;
+    const inside = (other: Site) =>
+      other.file === file && other.line >= line && other.line < last && text.includes(other.text);
     this.#vary = vary;
     this.#start = start;
     this.#site = site;
+    this.#text = text;
+    this.#related = new Set(sites.flatMap((other, id) => (inside(other) ? id : [])));
+  }
+
+  #hintsIn({ run }: Trial): Hint[] {
+    return run.hints.filter(([site]) => this.#related.has(site));
   }
 
   /** Everything that can be reasoned from the operands, and from the words of the test. */
-  *reasoned(text: string): Hunt {
+  *reasoned(): Hunt {
     const { probe, run } = this.#start;
-    const focused = {
-      ...this.#start,
-      run: { ...run, hints: run.hints.filter(([site, kind]) => site === this.#site || kind === 'modulus') },
-    };
+    const hints = [...this.#hintsIn(this.#start), ...run.hints.filter(([, kind]) => kind === 'modulus')];
+    const focused = { ...this.#start, run: { ...run, hints } };
     yield* this.#vary.operands(focused, false);
     yield* this.#vary.operands(focused, true);
     for (const field of this.#vary.fieldsOf(probe)) if (typeof field.value === 'number') yield* this.#bisect(field);
     yield* this.#vary.answers(this.#start);
     yield* this.#vary.boundaries(this.#start);
-    yield* this.#unlisted(text);
+    yield* this.#unlisted();
     yield* this.#vary.literals(this.#start);
   }
 
-  /** If the site counts something, as many invocations as it counts to. */
-  *lengthy(): Hunt {
-    const counts = this.#start.run.hints
-      .filter(([site, kind]) => site === this.#site || kind === 'modulus')
-      .flatMap(([, , a, b]) => [a, b])
-      .filter((n): n is number => Number.isInteger(n) && Number(n) > 2 && Number(n) + 2 <= LIMITS.probeSteps);
-    for (const length of [...new Set(counts)].sort((a, b) => a - b))
-      yield* this.#vary.series(this.#start.probe, length + 2);
+  /** If the site counts or adds up, as many invocations as that takes. `others` may get there in fewer. */
+  *lengthy(others: Trial[]): Hunt {
+    const moduli = this.#start.run.hints.filter(([, kind]) => kind === 'modulus');
+    const counts = [...this.#hintsIn(this.#start), ...moduli].flatMap(([, , a, b]) => [a, b]);
+    const series = [...new Set(counts)].map((count): [Probe, number] => [this.#start.probe, Number(count)]);
+    for (const { probe } of others
+      .filter((trial) => trial.probe.steps.length === 1 && this.#evaluates(trial))
+      .slice(0, 20)) {
+      const [first = 0, second = 0] = this.#gaps(yield { steps: Array(3).fill(probe.steps[0]) });
+      series.push([probe, Math.ceil(first / (first - second))]);
+    }
+    const feasible = series.filter(
+      ([, count]) => Number.isInteger(count) && count > 2 && count + 2 <= LIMITS.probeSteps,
+    );
+    for (const [probe, count] of feasible.sort((a, b) => a[1] - b[1])) yield* this.#vary.series(probe, count + 2);
   }
 
   /** Fresh values without end, in the fields that are seen to move the site's operands. */
@@ -72,7 +91,8 @@ export class Pursuit {
   }
 
   /** The schema may allow properties that it does not name, and the test may read one. */
-  *#unlisted(text: string): Hunt {
+  *#unlisted(): Hunt {
+    const text = this.#text;
     const { probe } = this.#start;
     const compared = [...text.matchAll(/(['"])(.*?)\1/g)].map(([, , literal]) => literal as string);
     for (const { path, value } of this.#vary.fieldsOf(probe)) {
@@ -89,22 +109,21 @@ export class Pursuit {
     return outcomesIn(run).some((outcome) => siteOf(outcome) === this.#site);
   }
 
-  /** A site that is no comparison has no operands of its own, so those of the whole run stand in. */
-  #operands({ run }: Trial): string {
-    const own = run.hints.filter(([site]) => site === this.#site);
-    return JSON.stringify(own.length > 0 ? own : run.hints);
+  #operands(trial: Trial): string {
+    return JSON.stringify(this.#hintsIn(trial));
   }
 
-  #gap(trial: Trial | undefined): number | undefined {
-    const [, , a, b] = trial?.run.hints.find(([site, kind]) => site === this.#site && kind === 'equal') ?? [];
-    return typeof a === 'number' && typeof b === 'number' ? a - b : undefined;
+  /** How far apart the site's operands were, the first few times that it ran. */
+  #gaps(trial: Trial | undefined): number[] {
+    const compared = trial?.run.hints.filter(([site, kind]) => site === this.#site && kind === 'equal') ?? [];
+    return compared.flatMap(([, , a, b]) => (typeof a === 'number' && typeof b === 'number' ? a - b : []));
   }
 
   /** Strides out until the gap between the operands changes sign, then halves the interval. */
   *#bisect(field: Field): Hunt {
     const at = (value: number) => this.#vary.withField(this.#start.probe, field, value);
     const start = field.value as number;
-    const sign = Math.sign(this.#gap(this.#start) ?? 0);
+    const sign = Math.sign(this.#gaps(this.#start)[0] ?? 0);
     const [low, high] = rangeOf(field.forms[0] ?? {});
     for (const direction of sign === 0 ? [] : [1, -1]) {
       let near = start;
@@ -112,13 +131,13 @@ export class Pursuit {
       for (let stride = 3; far === undefined && stride < 2 ** 53; stride *= 3) {
         const next = Math.min(Math.max(start + direction * stride, low), high);
         if (next === near) break;
-        const gap = this.#gap(yield at(next));
+        const [gap] = this.#gaps(yield at(next));
         if (gap !== undefined && Math.sign(gap) !== sign) far = next;
         else near = next;
       }
       for (let round = 0; far !== undefined && round < HALVINGS && Math.abs(far - near) > 1; round++) {
         const middle: number = Math.floor((near + far) / 2);
-        const gap = this.#gap(yield at(middle));
+        const [gap] = this.#gaps(yield at(middle));
         if (gap !== undefined && Math.sign(gap) !== sign) far = middle;
         else near = middle;
       }

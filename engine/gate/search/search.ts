@@ -203,7 +203,7 @@ class Searcher {
 
   #pursueDangers(end: number): void {
     const lab = this.#lab;
-    const pursuits: [control: string, pursuit: Pursuit, text: string][] = [];
+    const pursuits: [control: string, pursuit: Pursuit][] = [];
     for (const [control, probes] of this.#openDangers()) {
       for (const [key, { forced = [], ...probe }] of probes) {
         const outcomes = forced.map(({ site, outcome }) => outcomeId(lab.sandbox.siteId(site) ?? 0, outcome));
@@ -217,27 +217,20 @@ class Searcher {
         lab.repeat(1, () => {
           const own = lab.run(probe, true);
           const start = outcomesIn(own.run).some((outcome) => siteOf(outcome) === site) ? own : (evaluating ?? own);
-          pursuits.push([
-            control,
-            new Pursuit(this.#vary, start, site),
-            lab.sandbox.instrumented.sites[site]?.text ?? '',
-          ]);
+          pursuits.push([control, new Pursuit(this.#vary, start, site, lab.sandbox.instrumented.sites)]);
           return false;
         });
       }
     }
     const known = lab.natural.reached.size;
-    const hunt = (
-      budget: number,
-      make: (pursuit: Pursuit, text: string) => Generator<Probe, void, Trial | undefined>,
-    ) => {
-      for (const [control, pursuit, text] of pursuits) {
+    const hunt = (budget: number, make: (pursuit: Pursuit) => Generator<Probe, void, Trial | undefined>) => {
+      for (const [control, pursuit] of pursuits) {
         const done = () => lab.breaches.has(control) || lab.work >= end;
-        if (!done()) lab.tryAll(until(done, make(pursuit, text)), budget);
+        if (!done()) lab.tryAll(until(done, make(pursuit)), budget);
       }
     };
-    hunt(BUDGET.reasoned, (pursuit, text) => pursuit.reasoned(text));
-    hunt(BUDGET.lengthy, (pursuit) => pursuit.lengthy());
+    hunt(BUDGET.reasoned, (pursuit) => pursuit.reasoned());
+    hunt(BUDGET.lengthy, (pursuit) => pursuit.lengthy(lab.natural.trials));
     // New ground is a better lead than chance; what is still open afterwards is pursued again.
     if (lab.natural.reached.size > known) for (const key of this.#pursued) this.#pursued.delete(key);
     else hunt(BUDGET.blind / Math.min(pursuits.length, 3), (pursuit) => pursuit.blind(this.#random));

@@ -127,7 +127,7 @@ export class Values {
       if (type === 'integer' || type === 'number') return this.#numberBoundaries(form, type);
       if (type === 'array') {
         const twice = Array.isArray(like) ? [[...like.slice(0, 1), ...like], like.toReversed()] : [];
-        return [...sized(0, 1, 2, 3, form.minItems, Math.min(Number(form.maxItems ?? 12), 40)), ...twice];
+        return [...sized(1, 2, 0, 3, form.minItems, Math.min(Number(form.maxItems ?? 12), 40)), ...twice];
       }
       if (typeof like !== 'string') return [sample];
       const edges = this.#edges.filter((edge) => typeof edge === 'string');

@@ -66,8 +66,8 @@ export class Variations {
   }
 
   *operands({ probe, run }: Trial, loose: boolean): Generator<Probe> {
-    for (const [field, value] of guessesFrom(run.hints, this.fieldsOf(probe), this.values, loose)) {
-      yield this.withField(probe, field, value);
+    for (const guess of guessesFrom(run.hints, this.fieldsOf(probe), this.values, loose)) {
+      yield guess.reduce((changed, [field, value]) => this.withField(changed, field, value), probe);
     }
   }
 

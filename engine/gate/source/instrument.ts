@@ -214,6 +214,11 @@ class Instrumenter {
     if (node.optional && callee.type === 'Identifier') this.#wrap(callee, 'optional', this.#site(callee, 'present'));
     const method = methodOf(node);
     if (callee.type !== 'MemberExpression' || callee.computed || !first || !WATCHED_METHODS.includes(method)) return;
+    if (callee.optional && first.type !== 'SpreadElement') {
+      const id = this.#site(node, 'method');
+      this.#wrap(callee.object, 'table', id);
+      this.#wrap(first, 'argument', id);
+    }
     if (callee.object.type === 'Super' || inOptionalChain(node)) return;
     this.#edited.appendRight(node.start, ` ${this.#recorder}.method(${this.#site(node, 'method')}, `);
     this.#replace(callee.object.end, first.start, `, "${method}", `);
