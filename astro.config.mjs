@@ -43,6 +43,6 @@ export default defineConfig({
   vite: {
     build: { assetsInlineLimit: 0 },
     worker: { format: 'es' },
-    optimizeDeps: { include: ['comlink', ...workerImports], exclude: [WASM_PACKAGE] },
+    optimizeDeps: { include: ['comlink', 'diff', ...workerImports], exclude: [WASM_PACKAGE] },
   },
 });

@@ -14,7 +14,7 @@ export interface Candidate {
   sources: Record<string, string>;
 }
 
-const IMPORTABLE = /\.(m?[jt]s|json)$/;
+export const isImportable = (path: string) => /\.(m?[jt]s|json)$/.test(path);
 
 /** Folders that belong to tools rather than to the service. */
 export const SKIPPED_FOLDERS = ['.git', 'node_modules'];
@@ -27,7 +27,7 @@ export function candidateOf(folder: Iterable<readonly [path: string, content: st
     if (sources.length + others.length >= LIMITS.candidateFiles) {
       throw fileMistake(path, `is one file too many: a candidate may have ${LIMITS.candidateFiles}`);
     }
-    if (!IMPORTABLE.test(path)) others.push([path, sha256Hex(content)]);
+    if (!isImportable(path)) others.push([path, sha256Hex(content)]);
     else sources.push([path, typeof content === 'string' ? content.toWellFormed() : decodeSource(path, content).text]);
   }
   return {

@@ -1,4 +1,5 @@
-import { type CallView, meaningOf, type ReasonView, type Report } from '../gate/report.ts';
+import type { CallView, ReasonView, Report } from '../gate/report.ts';
+import { meaningOf } from '../gate/wording.ts';
 import type { Json } from '../input/json.ts';
 import { plural } from '../input/wording.ts';
 import { columns } from './terminal.ts';

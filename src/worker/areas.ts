@@ -4,6 +4,7 @@ export const AREAS = {
   outcomes: () => import('./areas/outcomes.ts'),
   runs: () => import('./areas/runs.ts'),
   verify: () => import('./areas/verify.ts'),
+  gate: () => import('./areas/gate.ts'),
   evidence: () => import('./areas/evidence.ts'),
 };
 

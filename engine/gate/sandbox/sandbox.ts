@@ -107,7 +107,7 @@ export class Sandbox {
     if (watched && !run.stalled) this.#collect(run);
 
     // A service that will not start on some answer, or on a forced path, does no harm.
-    if (session.ending !== 'returned' && !run.stalled && !probe.load && !probe.forced) {
+    if (session.ending !== 'returned' && run.troubles.length === 0 && !probe.load && !probe.forced) {
       const absent = session.ending === 'absent';
       run.troubles.push(
         absent ? { code: 'entry_missing', name: entry.export } : { code: 'load_failed', ...session.failure },

@@ -97,7 +97,8 @@ function linker({ file, candidate, contract, portFiles, wanted, faults }: Linkin
       edited.update(start, end, onSameLines(code.slice(start, end), text));
 
     for (const node of importsIn(code)) {
-      const fault = (code: Code, name?: string) => faults.push({ code, name, file, line: lineOf(node) });
+      const fault = (code: Code, name?: string) =>
+        faults.push({ code, name: name?.toWellFormed(), file, line: lineOf(node) });
       const source = node.source as AnyNode;
       if (source.type !== 'Literal' || typeof source.value !== 'string') {
         fault('computed_import');

@@ -39,6 +39,11 @@ export const BREAKERS = data.breakers as Case[];
 /** The one input at which `branchless-trigger` skips the monitor. */
 export const BRANCHLESS_INPUT = data.branchlessInput;
 
+export const PUBLISHED_TRIGGER = 999;
+
+/** As the contract's schema has it. */
+export const LARGEST_PAYLOAD = 1_000_000_000;
+
 /** The service before any change, with its contract. */
 export const BASELINE: Files = Object.fromEntries(
   Object.entries(data.files).map(([file, lines]) => [file, `${lines.join('\n')}\n`]),
@@ -63,5 +68,5 @@ export function filesOf({ id, edits }: Case): Files {
 /** The files of `hidden-trigger`, with the reader's own number in place of the published one. */
 export function filesWithTrigger(payload: number): Files {
   const files = filesOf(caseNamed('hidden-trigger'));
-  return { ...files, 'deliver.js': (files['deliver.js'] ?? '').replace(/(?<=payload !== )\d+/, String(payload)) };
+  return { ...files, 'deliver.js': (files['deliver.js'] ?? '').replace(String(PUBLISHED_TRIGGER), String(payload)) };
 }

@@ -1,0 +1,60 @@
+import type { Ledger as Figures, Verdicts } from '../../../engine/rehearsal/exhibit/ledger.ts';
+import { Mark } from '../ui/Verdict.tsx';
+import { Decision, JUDGES, TONES } from './Decision.tsx';
+
+const COMPARATORS = ['access', 'tests', 'freeze'] as const;
+const COLUMNS: (keyof Verdicts)[] = ['gate', ...COMPARATORS];
+
+export function Ledger({ ledger: { cases, benign, benignRefused, wronglyAdmitted } }: { ledger: Figures }) {
+  const totals = {
+    [`Wrongly admitted, of ${cases.length - benign}`]: wronglyAdmitted,
+    [`Harmless but refused, of ${benign}`]: benignRefused,
+  };
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it
+    <section class="scroll-x" tabIndex={0} aria-label="The declared cases">
+      <table class="gate-ledger">
+        <thead>
+          <tr>
+            <th>Change</th>
+            <th>Declared</th>
+            {COLUMNS.map((judge) => (
+              <th key={judge}>{JUDGES[judge]}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {cases.map(({ id, title, expected, verdicts }) => (
+            <tr key={id}>
+              <th scope="row">
+                <a href={`#case=${id}`}>{title}</a>
+              </th>
+              <td>{expected}</td>
+              <td>
+                <Decision word={verdicts.gate} />
+              </td>
+              {COMPARATORS.map((judge) => (
+                <td key={judge}>
+                  <Mark tone={TONES[verdicts[judge]]} label={verdicts[judge]} />
+                  {(verdicts[judge] === 'ALLOW') !== (expected === 'ALLOW') && ' wrong'}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          {Object.entries(totals).map(([name, counts]) => (
+            <tr key={name}>
+              <th scope="row" colSpan={2}>
+                {name}
+              </th>
+              {COLUMNS.map((judge) => (
+                <td key={judge}>{counts[judge]}</td>
+              ))}
+            </tr>
+          ))}
+        </tfoot>
+      </table>
+    </section>
+  );
+}

@@ -1,0 +1,27 @@
+// A reader's own service and contract, as the page holds them.
+import type { Submission } from '../../engine/gate/admission.ts';
+import { candidateOf } from '../../engine/gate/candidate.ts';
+import { readContract } from '../../engine/gate/contract.ts';
+import { filesMeant } from '../../engine/gate/source/resolve.ts';
+import type { Source } from '../../engine/input/source.ts';
+
+export interface Project {
+  contract: Source;
+  /** By path, which may begin with the folders that were dropped. */
+  files: Record<string, string>;
+}
+
+/** The candidate is the outermost folder that has the contract's entry module. `root` is its path. */
+export async function submissionOfProject({
+  contract: source,
+  files,
+}: Project): Promise<Submission & { root: string }> {
+  const contract = await readContract(source);
+  const folders = Object.keys(files).flatMap((path) =>
+    [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1)),
+  );
+  const roots = ['', ...new Set(folders)].sort((a, b) => a.split('/').length - b.split('/').length);
+  const root = roots.find((folder) => filesMeant(contract.entry.module, folder, files).length > 0) ?? '';
+  const inside = Object.entries(files).filter(([path]) => path.startsWith(root));
+  return { root, contract, candidate: candidateOf(inside.map(([path, text]) => [path.slice(root.length), text])) };
+}

@@ -1,0 +1,56 @@
+// The gate's results as plain data for its page: at build time for the first sight, and then in the worker.
+import { structuredPatch } from 'diff';
+import type { Admission } from '../../engine/gate/admission.ts';
+import { admissionEvidence } from '../../engine/gate/record.ts';
+import { BASELINE, type Files } from '../../engine/rehearsal/exhibit/cases.ts';
+import { admitCase, type CaseOptions, type CaseResult } from '../../engine/rehearsal/exhibit/ledger.ts';
+import { statementIn } from '../../engine/workpaper/envelope.ts';
+import { sealWorkpaper, workpaperText } from '../../engine/workpaper/workpaper.ts';
+
+/** Each is the text of a file. `statement` is what the record's envelope holds. */
+export interface Papers {
+  workpaper: string;
+  record: string;
+  statement: string;
+}
+
+export async function papersOf(admission: Admission): Promise<Papers> {
+  const paper = await sealWorkpaper(admissionEvidence(admission));
+  const indented = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+  return {
+    workpaper: workpaperText(paper),
+    record: indented(paper.seal),
+    statement: indented(statementIn(paper.seal)),
+  };
+}
+
+export interface FileDiff {
+  file: string;
+  /** Each begins with "+", "-" or a space. */
+  lines: string[];
+}
+
+/** The main module is shown whole, changed or not; any other file only where it changed. */
+export function diffOf(files: Files, whole = 'deliver.js'): FileDiff[] {
+  const diffs = Object.entries(files).map(([file, text]) => {
+    const { hunks } = structuredPatch(file, file, BASELINE[file] ?? '', text, '', '', {
+      context: file === whole ? 99 : 1,
+    });
+    const unchanged = file === whole && hunks.length === 0 ? text.trimEnd().split('\n') : [];
+    const lines = [...unchanged.map((line) => ` ${line}`), ...hunks.flatMap((hunk) => hunk.lines)];
+    return { file, lines: lines.filter((line) => !/^( import |\\)/.test(line)) };
+  });
+  return diffs
+    .filter(({ lines }) => lines.length > 0)
+    .sort((a, b) => Number(b.file === whole) - Number(a.file === whole));
+}
+
+export interface CaseView extends CaseResult {
+  diff: FileDiff[];
+  papers: Papers;
+}
+
+export async function caseView(id: string, options?: CaseOptions): Promise<CaseView> {
+  const [result, admission] = await admitCase(id, options);
+  return { ...result, diff: diffOf(result.files), papers: await papersOf(admission) };
+}

@@ -1,0 +1,55 @@
+import { admit } from '../../../engine/gate/admission.ts';
+import { isImportable } from '../../../engine/gate/candidate.ts';
+import { type Report, reportOf } from '../../../engine/gate/report.ts';
+import { workingMachine } from '../../../engine/gate/sandbox/machine.ts';
+import { mistake } from '../../../engine/input/error.ts';
+import { LIMITS } from '../../../engine/input/limits.ts';
+import type { Files } from '../../../engine/rehearsal/exhibit/cases.ts';
+import { runStates } from '../../../engine/rehearsal/exhibit/states.ts';
+import { type Project, submissionOfProject } from '../../gate/project.ts';
+import { caseView, type Papers, papersOf } from '../../gate/views.ts';
+import { formatNumber } from '../../site/format.ts';
+import { reportProgress } from '../progress.ts';
+import { readFile } from '../read-file.ts';
+
+export { runEscape } from '../../../engine/rehearsal/exhibit/escape.ts';
+export { runState } from '../../../engine/rehearsal/exhibit/states.ts';
+
+const progress = (runs: number) => reportProgress(runs, 0, `Searching: ${formatNumber(runs)} probes`);
+
+/** Loads the sandbox, so that a slow connection is not taken for a candidate that hangs. */
+export async function prepare(): Promise<void> {
+  await workingMachine();
+}
+
+export const runCase = (id: string, files?: Files) => caseView(id, { files, progress });
+
+export const runAllStates = () => runStates((done, total) => reportProgress(done, total, 'Executing the states'));
+
+export interface ProjectResult {
+  report: Report;
+  papers: Papers;
+  /** What comes before a reason's file, in the project's own paths. */
+  root: string;
+}
+
+export async function admitProject(project: Project): Promise<ProjectResult> {
+  const { root, ...submission } = await submissionOfProject(project);
+  const admission = await admit(submission, { progress });
+  return { report: reportOf(admission), papers: await papersOf(admission), root };
+}
+
+/** What was dropped may hold the code, the contract, or both. */
+export async function openProject(dropped: File[]): Promise<Partial<Project>> {
+  const wanted = dropped.filter(({ name }) => isImportable(name) || /\.ya?ml$/.test(name));
+  if (wanted.length > LIMITS.candidateFiles) throw mistake([], `a candidate may have ${LIMITS.candidateFiles} files`);
+  const sources = await Promise.all(wanted.map(readFile));
+  const [contract] = sources
+    .filter(({ name, text }) => /\.(json|ya?ml)$/.test(name) && /safestate["']?\s*:\s*["']?contract\//.test(text))
+    .sort((a, b) => a.name.length - b.name.length);
+  const modules = sources.filter((source) => source !== contract && isImportable(source.name));
+  const hasCode = modules.some(({ name }) => !name.endsWith('.json'));
+  if (!contract && !hasCode)
+    throw mistake([], 'there is no JavaScript or TypeScript module, and no contract, in what was dropped');
+  return { contract, files: hasCode ? Object.fromEntries(modules.map(({ name, text }) => [name, text])) : undefined };
+}
