@@ -44,7 +44,7 @@ test('a case runs live, can be edited, and leaves a workpaper that the verifier 
   await open(page, 'verify/');
   await choose(page, { 'paper.json': workpaper });
   await expect(page.locator('[data-verdict=verified]')).toBeVisible();
-  await expect(page.locator('[data-decision=BLOCK]')).toContainText('severity 2');
+  await expect(page.locator('main')).toContainText(/control "alerted" is broken/);
   await expectAccessible(page);
 });
 

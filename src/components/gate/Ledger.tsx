@@ -1,9 +1,14 @@
 import type { Ledger as Figures, Verdicts } from '../../../engine/rehearsal/exhibit/ledger.ts';
-import { Mark } from '../ui/Verdict.tsx';
-import { Decision, JUDGES, TONES } from './Decision.tsx';
+
+import { Decision, JUDGES } from './Decision.tsx';
 
 const COMPARATORS = ['access', 'tests', 'freeze'] as const;
 const COLUMNS: (keyof Verdicts)[] = ['gate', ...COMPARATORS];
+
+function Comparison({ admits, harmless }: { admits: boolean; harmless: boolean }) {
+  const verb = admits ? 'admits' : 'refuses';
+  return admits === harmless ? <span class="note">{verb}</span> : <b>{verb}, wrongly</b>;
+}
 
 export function Ledger({ ledger: { cases, benign, benignRefused, wronglyAdmitted } }: { ledger: Figures }) {
   const totals = {
@@ -35,8 +40,7 @@ export function Ledger({ ledger: { cases, benign, benignRefused, wronglyAdmitted
               </td>
               {COMPARATORS.map((judge) => (
                 <td key={judge}>
-                  <Mark tone={TONES[verdicts[judge]]} label={verdicts[judge]} />
-                  {(verdicts[judge] === 'ALLOW') !== (expected === 'ALLOW') && ' wrong'}
+                  <Comparison admits={verdicts[judge] === 'ALLOW'} harmless={expected === 'ALLOW'} />
                 </td>
               ))}
             </tr>

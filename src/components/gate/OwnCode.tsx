@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { EXAMPLE, EXAMPLE_CHANGES } from '../../gate/example.ts';
 import type { Project } from '../../gate/project.ts';
 import type { ProjectResult } from '../../worker/areas/gate.ts';
@@ -39,6 +39,8 @@ export function OwnCode() {
   }
 
   const result = task.running || task.cancelled || task.problems.length > 0 ? undefined : task.result;
+  const verdict = useRef<HTMLDivElement>(null);
+  useEffect(() => void verdict.current?.scrollIntoView({ block: 'nearest' }), [result]);
   const done = result === 'hung' ? undefined : result;
   return (
     <div class="sheet stack">
@@ -72,8 +74,7 @@ export function OwnCode() {
       </p>
       <Progress task={task} label="Running the code" />
       <Problems problems={task.problems.filter(({ file }) => file !== project.contract.name)} />
-      {result === 'hung' && <Hung />}
-      {done && <Outcome report={done.report} />}
+      {result && <div ref={verdict}>{done ? <Outcome report={done.report} /> : <Hung />}</div>}
       {done && <Record name="admission" papers={done.papers} />}
       <FileDrop folder label="Choose a folder" onFiles={(files) => task.run(() => open(files))}>
         Or drop one here: JavaScript or TypeScript modules, with a contract in or beside them.

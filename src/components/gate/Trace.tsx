@@ -72,7 +72,7 @@ export function Trace({ calls, refused }: Props) {
             <Step
               tone={effect ? 'effect' : failed ? 'hold' : 'none'}
               name={port}
-              detail={args.map(spell).join('; ') + answer}
+              detail={`(${args.map(spell).join('; ')})${answer}`}
               note={effect ? 'the effect' : failed}
             />
           </Fragment>
