@@ -1,4 +1,5 @@
 // The package's entry point, for Node and for browsers.
+export { createInterlock, type Interlock, InterlockRefusal, type InvocationStore } from './gate/interlock.ts';
 export type { Code } from './guard/reasons.ts';
 export { InputError } from './input/error.ts';
 export { type Conversation, createGuard, type LiveGuard } from './middleware/create-guard.ts';

@@ -68,7 +68,7 @@ export class FileJournal implements JournalStore {
     }
   }
 
-  async append(index: number, record: string): Promise<boolean> {
+  async append(index: number, record: string, durable: boolean): Promise<boolean> {
     try {
       const file = this.#openToAppend();
       const size = this.#size();
@@ -81,7 +81,7 @@ export class FileJournal implements JournalStore {
       if (end === size + bytes.length) this.#cursor = { offset: end, records: index + 1, unended: false };
       else if (this.#recordsUpTo(end)[0] !== record) return false;
       this.#endTurn?.();
-      await flush(file);
+      if (durable) await flush(file);
       return true;
     } catch (error) {
       throw this.#failure('written', error);

@@ -14,6 +14,7 @@ export interface JevOptions {
   model?: string;
   /** For one request, its retries included. 20 by default. */
   deadlineSeconds?: number;
+  /** TYPESAFE_BASE_URL by default, and without that the real service. */
   baseURL?: string;
   fetch?: typeof fetch;
 }
@@ -44,7 +45,8 @@ export function pinnedModel(model = DEFAULT_MODEL): string {
 }
 
 export function jevClient(options: JevOptions = {}): AskJev {
-  const { apiKey = process.env.TYPESAFE_API_KEY?.trim(), deadlineSeconds = 20, baseURL, fetch } = options;
+  const { apiKey = process.env.TYPESAFE_API_KEY?.trim(), deadlineSeconds = 20, fetch } = options;
+  const baseURL = options.baseURL ?? (process.env.TYPESAFE_BASE_URL || undefined);
   const model = pinnedModel(options.model);
   if (!apiKey) throw mistake([], "Jev needs a key: set TYPESAFE_API_KEY in the program's environment");
   if (!(deadlineSeconds > 0 && deadlineSeconds <= LONGEST_DEADLINE)) {

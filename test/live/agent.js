@@ -15,12 +15,12 @@ const journal = {
   name: path,
   read: (from) => file.read(from),
   reserve: turns ? () => file.reserve() : undefined,
-  async append(index, record) {
+  async append(index, record, durable) {
     const what = record.includes('"to":"execution_stage"') ? 'permit' : record.includes('"outcome"') && 'outcome';
     if (dieAt === `writing the ${what}`) appendFileSync(path, record.slice(0, 90));
     reach(`writing the ${what}`);
     reach(`before the ${what}`);
-    const won = await file.append(index, record);
+    const won = await file.append(index, record, durable);
     reach(`after the ${what}`);
     return won;
   },

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { createGuard, memoryJournal, RefusedError } from '../../engine/index.ts';
+import { demandKill } from '../../engine/middleware/journal/urgent-kill.ts';
 import { manualClock, never, payments, policyWith, TO_JOHN, TOKEN, verified } from '../live/support.js';
 
 const codes = (result) => result.reasons.map(({ code }) => code);
@@ -235,6 +236,15 @@ describe('the guard', () => {
     expect((await guard.tools.get_balance()).status).toBe('ok');
     await guard.resume();
     expect((await pay()).status).toBe('ok');
+  });
+
+  test('takes a demanded kill before anything else, and only once', async () => {
+    const journal = memoryJournal();
+    const { guard, pay } = await payments({ journal });
+    await demandKill(journal, 'send_money');
+    expect((await pay()).reason).toBe('killed');
+    await guard.resume('send_money');
+    expect((await (await payments({ journal })).pay()).status).toBe('ok');
   });
 
   test("throws when it refuses an operator's step", async () => {

@@ -21,6 +21,8 @@ export class Books {
   readonly calls = new Map<string, OpenCall>();
   /** When each breaker last tripped. */
   readonly trips = new Map<string, number>();
+  /** Demanded steps that no writer has taken yet. */
+  demands: Step[] = [];
   /** The time of the latest step, in seconds. */
   now = 0;
   /** Irreversible executions with no outcome yet, by what they do. */
@@ -57,7 +59,8 @@ export class Books {
   }
 
   /** False if a step is now decided otherwise than the record says. */
-  replay({ restored = [], users, entries, closed = [] }: Batch): boolean {
+  replay({ restored = [], users, entries, closed = [], demands = [] }: Batch): boolean {
+    this.demands = entries.length > 0 ? demands : [...this.demands, ...demands];
     for (const earlier of restored) this.guard.restore(earlier);
     for (const { step, decision } of entries) {
       const replayed = this.take(step, step.do === 'open' ? users?.[step.tx] : undefined);

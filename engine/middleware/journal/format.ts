@@ -4,6 +4,7 @@ import type { Closed } from '../../guard/closed.ts';
 import type { Entry } from '../../guard/decision.ts';
 import { loadPolicy, type Policy } from '../../guard/policy.ts';
 import type { PolicyDocument } from '../../guard/policy-shape.ts';
+import type { StepOf } from '../../guard/steps.ts';
 import { NO_HASH } from '../../workpaper/chain.ts';
 import { JournalError, type JournalStore } from './store.ts';
 
@@ -24,6 +25,8 @@ export interface Batch {
   users?: Record<string, string>;
   entries: Entry[];
   closed?: Closed[];
+  /** Steps that the next writer must take before any other. */
+  demands?: StepOf<'kill'>[];
 }
 
 export const RECORD_START = '{"index":';
@@ -43,6 +46,14 @@ export class Chain {
 
   constructor(journal: string) {
     this.#journal = journal;
+  }
+
+  /** Goes on from `record`, which is the last of `count`, without checking what came before it. */
+  static after(journal: string, record: string, count: number): Chain {
+    const chain = new Chain(journal);
+    chain.index = count;
+    chain.#hash = record.slice(-NO_HASH.length - 2, -2);
+    return chain;
   }
 
   write(body: Header | Batch): string {

@@ -5,10 +5,8 @@ import { canonical } from '../../workpaper/canonical.ts';
 import { Books } from './books.ts';
 import { Chain, readHeader, requireHeader } from './format.ts';
 import { Recall } from './recall.ts';
-import { JournalError, type JournalStore } from './store.ts';
+import { JournalError, type JournalStore, MOST_ATTEMPTS, outrun } from './store.ts';
 import { Turn } from './turn.ts';
-
-const MOST_ATTEMPTS = 50;
 
 /** It may be run again after a lost race, so it changes nothing but through its turn. */
 export type Work<T> = (turn: Turn) => T;
@@ -50,10 +48,8 @@ export class Ledger {
     try {
       if (wanted && !(await readHeader(store))) {
         const started = new Date(clock()).toISOString();
-        await store.append(
-          0,
-          new Chain(store.name).write({ safestate: 'journal/v1', started, policy: wanted.document }),
-        );
+        const header = { safestate: 'journal/v1', started, policy: wanted.document } as const;
+        await store.append(0, new Chain(store.name).write(header), true);
       }
       const { policy, started } = await requireHeader(store);
       if (wanted && canonical(wanted.document) !== canonical(policy.document)) {
@@ -126,7 +122,7 @@ export class Ledger {
         const announcements = jobs.map((job) => perform(job, turn));
         const batch = turn.finish(this.#writer);
         const { index } = position.chain;
-        if (batch && (await this.store.append(index, position.chain.write(batch))) !== true) continue;
+        if (batch && (await this.store.append(index, position.chain.write(batch), turn.mustLast)) !== true) continue;
         if (batch) for (const recall of this.#recalls) recall.notice(index, batch);
         this.#position = position;
         return announcements;
@@ -134,7 +130,7 @@ export class Ledger {
         release?.();
       }
     }
-    throw new JournalError(this.store.name, `cannot be written: other writers came first ${MOST_ATTEMPTS} times`);
+    throw outrun(this.store);
   }
 
   async #catchUp(): Promise<Position> {

@@ -4,8 +4,11 @@ export interface JournalStore {
   readonly name: string;
   /** The records from number `from` on, counted from 0, each exactly as it was appended. */
   read(from: number): Iterable<string> | AsyncIterable<string>;
-  /** True once `record` is durably number `index`. False if that number is taken. No two writers may both get true. */
-  append(index: number, record: string): boolean | Promise<boolean>;
+  /**
+   * True if `record` has become number `index`, and false if that number is taken: no two writers may both get true.
+   * With `durable`, it returns only once this record and all before it would survive a power cut.
+   */
+  append(index: number, record: string, durable: boolean): boolean | Promise<boolean>;
   /** Asks other writers to wait until the function that it returns is called. It saves retries; safety does not need it. */
   reserve?(): Promise<() => void>;
   close?(): void | Promise<void>;
@@ -18,6 +21,12 @@ export class JournalError extends Error {
   constructor(journal: string, problem: string, options?: ErrorOptions) {
     super(`${journal}: ${problem}`, options);
   }
+}
+
+export const MOST_ATTEMPTS = 50;
+
+export function outrun({ name }: JournalStore): JournalError {
+  return new JournalError(name, `cannot be written: other writers came first ${MOST_ATTEMPTS} times`);
 }
 
 /** A journal that ends with the process, for tests and pages. It keeps every record, so it grows with every call. */

@@ -2,8 +2,11 @@ import type { Closed } from '../../guard/closed.ts';
 import { type Decision, type Entry, storedForm } from '../../guard/decision.ts';
 import type { Guard } from '../../guard/guard.ts';
 import type { Step } from '../../guard/steps.ts';
+import { isExecution } from '../../rehearsal/evidence.ts';
 import type { Books } from './books.ts';
 import type { Batch } from './format.ts';
+
+const ON_THE_WAY = new Set<Step['do']>(['open', 'trace', 'provide', 'weigh', 'judge', 'confirm', 'advance']);
 
 /** One moment at which a writer is up to date and takes steps. They count only once their batch is on record. */
 export class Turn {
@@ -20,6 +23,7 @@ export class Turn {
     this.guard = books.guard;
     // A clock may be set back, and writers' clocks may differ.
     this.now = Math.max(now, books.now);
+    for (const step of books.demands.splice(0)) this.take(step);
   }
 
   /** `user` goes with an `open`. */
@@ -34,6 +38,13 @@ export class Turn {
       this.#users[step.tx] = user;
     }
     return decision;
+  }
+
+  /** False while its calls are only on their way: losing that to a power cut would be as if they had not been made. */
+  get mustLast(): boolean {
+    return this.#entries.some(
+      (entry) => !ON_THE_WAY.has(entry.step.do) || isExecution(entry) || entry.decision.reasons,
+    );
   }
 
   restore(closed: Closed): void {

@@ -1,18 +1,30 @@
+import { requireHeader } from '../../middleware/journal/format.ts';
+import { demandKill } from '../../middleware/journal/urgent-kill.ts';
 import { defineCommand } from '../command.ts';
-import { actionLines, EXIT_CODES, operate } from '../journal-commands.ts';
+import { actionLines, EXIT_CODES, operate, withJournal } from '../journal-commands.ts';
+import { printLines } from '../terminal.ts';
 
 export default defineCommand({
   operands: ['JOURNAL'],
   options: { action: { value: 'NAME', help: 'Only this action; by default, all but reads' } },
   notes: [
-    'Once it has exited, no guard on this journal gives another permit for those actions. Tools that are running go on.',
+    'From its first line on, no guard on this journal permits those actions. Tools that are running go on.',
     EXIT_CODES,
     '',
     'Example: safestate kill agent.journal --action send_money',
   ],
-  run: ([journal], { action }) =>
-    operate(journal, async ({ kill, status }) => {
-      await kill(action);
-      return [`Switched off ${action ?? 'everything but reads'}.`, ...actionLines((await status()).actions)];
-    }),
+  async run([journal], { action }) {
+    const demanded = await withJournal(journal, async (store) => {
+      const { policy } = await requireHeader(store);
+      if (action !== undefined && !policy.actions.has(action)) return false;
+      await demandKill(store, action);
+      return true;
+    });
+    if (demanded) printLines([`Switched off ${action ?? 'everything but reads'}.`]);
+    return operate(journal, async ({ kill, status }) => {
+      // The guard words the refusal of an action that it does not know.
+      if (!demanded) await kill(action);
+      return actionLines((await status()).actions);
+    });
+  },
 });

@@ -1,7 +1,7 @@
 // A file of transcripts: one JSON document, or JSON Lines with a conversation or a message to a line.
 import { fileMistake, InputError, type Problem } from '../../input/error.ts';
 import { offsetInJson, parseJson } from '../../input/json-text.ts';
-import { declaredKind } from '../../input/kinds.ts';
+import { declaredKind, refuseJournal } from '../../input/kinds.ts';
 import { positionAt, type Source } from '../../input/source.ts';
 import type { Conversation } from './conversation.ts';
 import { isConversation, isMessage, readConversation } from './messages.ts';
@@ -52,6 +52,7 @@ export interface Reading {
 /** Throws an InputError when there is no conversation in the file at all. */
 export function* conversationsIn(source: Source, { unreadable, progress }: Reading): Generator<Conversation> {
   if (!/\S/.test(source.text)) throw fileMistake(source.name, 'is empty');
+  refuseJournal(source.name, source.text);
   if (!mayBeTranscript(source)) {
     throw fileMistake(source.name, 'is not a transcript, which is JSON or JSON Lines without a "safestate" key');
   }

@@ -1,0 +1,81 @@
+// Runs the snippets of the manual's pages on the library and on Jev, as a project that has the package installed.
+import { execFile, spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { KEY, MODEL, standIn } from '../live/jev-stand-in.js';
+import { CLI, scratchFolder } from '../support.js';
+
+function blocks(page, language) {
+  const block = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms');
+  return Array.from(readFileSync(`content/docs/${page}.md`, 'utf8').matchAll(block), ([, text]) => text);
+}
+
+const snippets = ['library', 'jev'].flatMap((page) =>
+  blocks(page, 'ts').map((text, index, [first]) => ({
+    name: `${page}-${index}.ts`,
+    // One that makes no guard goes on from the first of its page.
+    text: text.includes('createGuard') ? text : first + text,
+  })),
+);
+
+const project = mkdtempSync(join(tmpdir(), 'safestate-'));
+let jev;
+
+beforeAll(async () => {
+  const reach = { type: 'score', score: 1, confidence: 1, probabilities: { 0: 0, 1: 1, 2: 0 } };
+  jev = await standIn(() => ({ body: { model: MODEL, answers: { wanted: { type: 'noul', noul: 0.95 }, reach } } }));
+  cpSync('test/live', project, { recursive: true });
+  writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
+  mkdirSync(join(project, 'node_modules'));
+  symlinkSync(resolve('.'), join(project, 'node_modules/safestate'));
+  for (const name of ['ai', 'zod', '@types'])
+    symlinkSync(resolve('node_modules', name), join(project, 'node_modules', name));
+  const host = "import { account, bank, contacts, model, phone, settings, type Transfer } from './host.ts';\n";
+  for (const { name, text } of snippets) writeFileSync(join(project, name), host + text);
+});
+
+afterAll(() => {
+  jev.close();
+  rmSync(project, { recursive: true });
+});
+
+/** Runs Node in a folder that has the files of the page on Jev, with the stand-in in place of the service. */
+function desk() {
+  const cwd = scratchFolder();
+  const [policy, scenario] = blocks('jev', 'yaml');
+  writeFileSync(join(cwd, 'mail.yaml'), policy);
+  writeFileSync(join(cwd, 'late.yaml'), scenario);
+  const env = { ...process.env, TYPESAFE_API_KEY: KEY, TYPESAFE_BASE_URL: jev.baseURL };
+  return async (...args) => (await promisify(execFile)(process.execPath, args, { cwd, env })).stdout;
+}
+
+test.each(snippets)('$name prints what it says', async ({ name, text }) => {
+  const promised = Array.from(text.matchAll(/\/\/ → (.*\n)/g), ([, line]) => line);
+  expect(await desk()(join(project, name))).toBe(promised.join(''));
+});
+
+test('the commands on the page on Jev record, replay and verify', async () => {
+  const node = desk();
+  let printed;
+  for (const line of blocks('jev', 'sh')[0].trim().split('\n')) printed = await node(CLI, ...line.split(' ').slice(1));
+  expect(printed).toContain('Confidences: 1 recorded');
+});
+
+test("the snippets pass the package's declarations, and misuse does not", () => {
+  const tsc = (...args) =>
+    spawnSync(process.execPath, ['node_modules/typescript/bin/tsc', ...args], { encoding: 'utf8' });
+  expect(tsc('--project', 'engine/tsconfig.types.json').stdout).toBe('');
+  const compilerOptions = {
+    strict: true,
+    module: 'nodenext',
+    types: ['node'],
+    noEmit: true,
+    skipLibCheck: true,
+    allowImportingTsExtensions: true,
+  };
+  writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  expect(tsc('--project', project)).toMatchObject({ status: 0, stdout: '' });
+});
