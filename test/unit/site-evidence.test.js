@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { generateKeyPair } from '../../engine/workpaper/keys.ts';
+import { audit } from '../../src/evidence/audit.ts';
 import { CATALOGUE } from '../../src/evidence/catalogue.ts';
 import { checkClaim } from '../../src/evidence/check.ts';
 import { CLAIMS } from '../../src/evidence/claims/index.ts';
@@ -31,7 +32,9 @@ test('a key that cannot be read stops the build', async () => {
   await expect(publish('not a key')).rejects.toThrow('SAFESTATE_SIGNING_KEY');
 });
 
-test('a claim that overstates its figure does not pass', async () => {
+test('a claim that overstates its figure fails the build, as does a run with no claim', async () => {
   const boast = { ...CLAIMS.toolCalls, stated: { ...CLAIMS.toolCalls.stated, harmlessThrough: 33 } };
-  expect(await checkClaim(boast, bench())).toEqual(['It states harmlessThrough as 33, and running it gives 32.']);
+  const built = audit({ boast }, { papers, publication });
+  await expect(built).rejects.toThrow('boast: It states harmlessThrough as 33, and running it gives 32.');
+  await expect(built).rejects.toThrow('No claim covers the run outage.');
 });

@@ -1,4 +1,4 @@
-// Every claim that a browser can check. The script takes its figures from here.
+// Every claim that a browser can check.
 import type { Claim } from '../claim.ts';
 import { GATE_CLAIMS } from './gate.ts';
 import { GUARD_CLAIMS } from './guard.ts';
