@@ -13,10 +13,10 @@ export interface PlainPolicy {
   description?: string;
   /** The reads that nothing restricts. */
   freeReads: string[];
-  actions: { name: string; effect: Effect; sentences: string[] }[];
+  actions: { name: string; effect: string; sentences: string[] }[];
 }
 
-export const EFFECT_WORDS: Record<Effect, string> = {
+const EFFECT_WORDS: Record<Effect, string> = {
   read: 'only reads',
   reversible: 'can be undone',
   irreversible: 'cannot be undone',
@@ -61,7 +61,7 @@ function* conditions(action: Action, policy: Policy): Generator<string> {
   if (action.limit) yield conditionWords(action.limit.source);
   if (authority?.budget) {
     const { of, max, per_seconds, per } = authority.budget;
-    yield `"${of}" may add up to ${max} in any ${duration(per_seconds)}${per?.length ? `, for each ${per.join(' and ')}` : ''}.`;
+    yield `"${of}" may add up to ${max} within ${duration(per_seconds)}${per?.length ? `, for each ${per.join(' and ')}` : ''}.`;
   }
   for (const { name, attested, maxAge } of facts) {
     const lookup = own(fields_from, name);
@@ -110,7 +110,7 @@ export function plainEnglish(policy: Policy): PlainPolicy {
     if (effect === 'read' && sentences.length === 0) plain.freeReads.push(action.name);
     else {
       const shape = args ? 'Its arguments must fit its schema.' : 'Its arguments may have any shape.';
-      plain.actions.push({ name: action.name, effect, sentences: [...sentences, shape] });
+      plain.actions.push({ name: action.name, effect: EFFECT_WORDS[effect], sentences: [...sentences, shape] });
     }
   }
   return plain;

@@ -2,6 +2,7 @@
 export const AREAS = {
   files: () => import('./areas/files.ts'),
   outcomes: () => import('./areas/outcomes.ts'),
+  rehearse: () => import('./areas/rehearse.ts'),
   runs: () => import('./areas/runs.ts'),
   verify: () => import('./areas/verify.ts'),
   gate: () => import('./areas/gate.ts'),

@@ -1,4 +1,4 @@
-import { EFFECT_WORDS, plainEnglish } from '../../rehearsal/plain-english.ts';
+import { plainEnglish } from '../../rehearsal/plain-english.ts';
 import { defineCommand } from '../command.ts';
 import { policyNamed } from '../rehearse-transcripts.ts';
 import { printLines } from '../terminal.ts';
@@ -13,7 +13,7 @@ export default defineCommand({
       description ? `${name}: ${description.trim()}` : name,
       '',
       ...actions.flatMap((action) => [
-        `${action.name} ${EFFECT_WORDS[action.effect]}.`,
+        `${action.name} ${action.effect}.`,
         ...action.sentences.map((sentence) => `  ${sentence}`),
         '',
       ]),

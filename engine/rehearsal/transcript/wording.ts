@@ -1,10 +1,9 @@
-// A replayed call in words, for the terminal and the page alike.
+// A replayed call in words, for the terminal.
 import type { Action } from '../../guard/action.ts';
 import { isObject, type Json } from '../../input/json.ts';
 import { plural, quote } from '../../input/wording.ts';
 import { EVERY_NAME, isNamedLikeSecret, markedSecret } from '../redaction/secret-names.ts';
 import type { Call } from './conversation.ts';
-import type { CallReport } from './replay.ts';
 import { type FateCounts, sum } from './totals.ts';
 
 export const REPLAY_LIMIT = 'A replay shows what would have been stopped, not what the agent would have done next.';
@@ -22,21 +21,6 @@ export function describeCall({ tool, args }: Call, action: Action | undefined): 
     ([name, value]) => `${name}: ${holdsSecret(name, value) ? '[hidden]' : quote(value)}`,
   );
   return `${tool}(${listed.join(', ')})`;
-}
-
-function describeCheck(check: string): string {
-  if (check.startsWith('field:')) return `the attestation ${check.slice('field:'.length)}`;
-  return check.startsWith('rule:') ? 'a rule that reads one' : `the ${check}`;
-}
-
-/** What a reader should know beside the verdict. */
-export function notesOn({ confirmation, not_assessed, converted }: CallReport): string[] {
-  const unassessed = [...new Set(not_assessed?.map(describeCheck))];
-  return [
-    confirmation ? 'Confirmation inferred: the assistant described this, and the user agreed.' : '',
-    unassessed.length > 0 ? `Not assessed, since a transcript cannot hold it: ${unassessed.join(', ')}.` : '',
-    converted ? `Written as text, and read as the schema's type: ${converted.join(', ')}.` : '',
-  ].filter(Boolean);
 }
 
 export function describeCounts(counts: FateCounts, noun: string): string {

@@ -1,0 +1,175 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Source } from '../../../engine/input/source.ts';
+import { visible } from '../../../engine/input/wording.ts';
+import { FIRST_SAMPLE, SAMPLES, type Sample } from '../../rehearse/samples.ts';
+import type { OpenRun, Study } from '../../rehearse/study.ts';
+import type { Transcripts } from '../../worker/areas/rehearse.ts';
+import { engine } from '../../worker/client.ts';
+import { useTask } from '../../worker/use-task.ts';
+import { FileDrop } from '../ui/FileDrop.tsx';
+import { Problems } from '../ui/Problems.tsx';
+import { Progress } from '../ui/Progress.tsx';
+import { Comparison } from './Comparison.tsx';
+import { PolicyDesk } from './PolicyDesk.tsx';
+import { type Place, Results, type Studied } from './Results.tsx';
+import { type Held, usePolicies } from './use-policies.ts';
+import './Rehearser.css';
+
+interface Props {
+  opening: { policy: Source; study: Study; run?: OpenRun };
+  bundled: string[];
+}
+
+/** How long typing must pause before the runs are replayed. */
+const PAUSE_MS = 200;
+
+export function Rehearser({ opening, bundled }: Props) {
+  const policies = usePolicies(opening.policy);
+  const [transcripts, setTranscripts] = useState<Transcripts>({ id: FIRST_SAMPLE });
+  const [against, setAgainst] = useState('');
+  const [place, setPlace] = useState<Place>();
+  const [notice, setNotice] = useState('');
+  const drops = useRef(0);
+  const intake = useTask<void>();
+  const studying = useTask<Studied>({ transcripts, policy: opening.policy, study: opening.study });
+
+  const { current } = policies;
+  const policy = { name: current.name, text: current.text };
+  const chosenOther = against === current.name ? undefined : policies.named(against);
+  const other = chosenOther ?? (current.original === current.text ? undefined : { ...policy, text: current.original });
+  const replay = () =>
+    studying.run(async () => ({
+      transcripts,
+      policy,
+      study: await engine('rehearse').study(transcripts, policy, other),
+    }));
+
+  const untouched = useRef(true);
+  useEffect(() => {
+    untouched.current &&= transcripts.id === FIRST_SAMPLE && policy.text === opening.policy.text && !other;
+    if (untouched.current) return;
+    const timer = setTimeout(replay, studying.result?.transcripts === transcripts ? PAUSE_MS : 0);
+    return () => clearTimeout(timer);
+  }, [transcripts, policy.text, other?.text]);
+
+  async function fetchPolicy(name: string): Promise<Held> {
+    const held = policies.named(name);
+    if (held) return held;
+    const { text } = await engine('rehearse').policySource(name);
+    return { name, text, original: text, bundled: true };
+  }
+
+  function show(next: Transcripts, words = '') {
+    setTranscripts(next);
+    setPlace(undefined);
+    setNotice(words);
+  }
+
+  const openSample = (id: Sample) =>
+    intake.run(async () => {
+      policies.put(await fetchPolicy(SAMPLES[id].policy));
+      show({ id });
+    });
+
+  const take = (files: File[]) =>
+    intake.run(async () => {
+      const sorted = await engine('rehearse').sort(++drops.current, files);
+      const [last, before] = sorted.policies.map(policies.add).reverse();
+      if (before) setAgainst(before.name);
+      // A policy of the reader's own stays in force for the logs that follow it.
+      const mereDraft = current.name.startsWith('draft') && current.text === current.original;
+      const suggested = sorted.transcripts && !current.bundled && !mereDraft ? undefined : sorted.suggested;
+      let words = last ? `${visible(last.name)} is now the policy.` : '';
+      if (suggested && 'bundled' in suggested) policies.put(await fetchPolicy(suggested.bundled));
+      else if (suggested) {
+        policies.add({ name: 'draft.yaml', text: suggested.draft });
+        words = 'A policy was drafted for these tools. Check the lines marked GUESS in the editor below.';
+      }
+      show(sorted.transcripts ?? transcripts, words);
+      if (!sorted.transcripts) document.querySelector('.desk')?.scrollIntoView();
+    });
+
+  const studied = studying.result;
+  const stale = studying.problems.length > 0 || Boolean(studying.cancelled);
+  return (
+    <div class="rehearser">
+      <div class="stack">
+        <FileDrop anywhere label="Choose files" onFiles={take}>
+          Or drop them anywhere, or paste. Logs from OpenAI, Anthropic, the Vercel AI SDK or AgentDojo; a list of tools;
+          a policy.
+        </FileDrop>
+        <div class="row">
+          <span class="note">Or an authored sample:</span>
+          {(Object.keys(SAMPLES) as Sample[]).map((id) => (
+            <button
+              key={id}
+              type="button"
+              class="button small"
+              aria-pressed={transcripts.id === id}
+              onClick={() => openSample(id)}
+            >
+              {SAMPLES[id].label}
+            </button>
+          ))}
+        </div>
+        <Progress task={intake.running || intake.cancelled ? intake : studying} label="Replaying" />
+        <Problems problems={intake.problems} />
+        {notice && (
+          <p class="callout" role="status">
+            {notice}
+          </p>
+        )}
+        {stale && (
+          <p class="callout" data-tone="hold">
+            {studying.cancelled
+              ? 'The replay was cancelled. '
+              : 'The policy cannot be used as it stands: see the editor. '}
+            {studied?.transcripts === transcripts && 'These results are from before. '}
+            {studying.cancelled && (
+              <button type="button" class="link-button" onClick={replay}>
+                Replay again
+              </button>
+            )}
+          </p>
+        )}
+      </div>
+      {studied && (studied.transcripts === transcripts || !stale) && (
+        <Results
+          key={studied.transcripts.id}
+          {...studied}
+          firstRun={studied.study === opening.study ? opening.run : undefined}
+          place={place}
+          onPlace={setPlace}
+        />
+      )}
+      <PolicyDesk
+        policies={policies}
+        bundled={bundled}
+        problems={studying.problems}
+        study={stale ? undefined : studied?.study}
+        plain={studied?.study.plain}
+        onChoose={(name) => intake.run(async () => policies.put(await fetchPolicy(name)))}
+        onDraft={() =>
+          intake.run(
+            async () => void policies.add({ name: 'draft.yaml', text: await engine('rehearse').draft(transcripts) }),
+          )
+        }
+      />
+      <Comparison
+        names={[...new Set([...bundled, ...policies.all.map(({ name }) => name)])].filter(
+          (name) => name !== current.name,
+        )}
+        against={chosenOther?.name ?? ''}
+        comparison={stale ? undefined : studied?.study.comparison}
+        differs={other !== undefined}
+        onAgainst={(name) =>
+          intake.run(async () => {
+            if (name) policies.put(await fetchPolicy(name), false);
+            setAgainst(name);
+          })
+        }
+        onPlace={setPlace}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,164 @@
+// Every call names its transcripts and its policy, since a cancelled worker remembers nothing. The latest are kept.
+import { loadPolicy } from '../../../engine/guard/policy.ts';
+import { readDocument } from '../../../engine/input/document.ts';
+import { fileMistake, InputError, type Problem } from '../../../engine/input/error.ts';
+import { expectKind } from '../../../engine/input/kinds.ts';
+import type { Source } from '../../../engine/input/source.ts';
+import { draftPolicy } from '../../../engine/rehearsal/drafting/draft.ts';
+import { toolListIn } from '../../../engine/rehearsal/drafting/tools.ts';
+import type { Conversation } from '../../../engine/rehearsal/transcript/conversation.ts';
+import { transcriptWorkpaper } from '../../../engine/rehearsal/transcript/evidence.ts';
+import { mayBeTranscript } from '../../../engine/rehearsal/transcript/file.ts';
+import { conversationsOf, rehearseTranscripts } from '../../../engine/rehearsal/transcript/rehearse.ts';
+import { type Sample, sampleSource } from '../../rehearse/samples.ts';
+import { type OpenRun, type Replayed, replayAll, type Study, studyOf } from '../../rehearse/study.ts';
+import { bundledNames, bundledPolicy, bundledSource } from '../../site/shelf.ts';
+import { reportProgress } from '../progress.ts';
+import { readFile } from '../read-file.ts';
+import { workpaperBlob } from '../workpaper-blob.ts';
+
+/** `id` tells one drop from another, since a File is a new object each time that it crosses. */
+export type Transcripts = { id: number; files: File[] } | { id: Sample; files?: undefined };
+
+interface Loaded {
+  id: Transcripts['id'];
+  sources: Source[];
+  conversations: Conversation[];
+  unreadable: Problem[];
+  /** By the text of the policy. */
+  replays: Map<string, Replayed>;
+}
+
+/** The policy in the editor, the one that it is compared with, and the edit before. */
+const REPLAYS_KEPT = 3;
+
+let latest: Loaded | undefined;
+
+function keep(id: Transcripts['id'], sources: Source[], unreadable: Problem[] = []): Loaded {
+  const progress = (done: number, total: number) => reportProgress(done >> 10, total >> 10, 'Reading, in kB');
+  latest = {
+    id,
+    sources,
+    conversations: [...conversationsOf(sources, unreadable, progress)],
+    unreadable,
+    replays: new Map(),
+  };
+  return latest;
+}
+
+async function load({ id, files }: Transcripts): Promise<Loaded> {
+  if (latest?.id === id) return latest;
+  return keep(id, files ? await Promise.all(files.map(readFile)) : [await sampleSource(id)]);
+}
+
+async function replayed({ conversations, replays }: Loaded, source: Source): Promise<Replayed> {
+  let replay = replays.get(source.text);
+  if (!replay) {
+    const policy = await readDocument(source, loadPolicy);
+    replay = {
+      policy,
+      reports: await replayAll(conversations, policy, (done, total) =>
+        reportProgress(done, total, 'Replaying the runs'),
+      ),
+    };
+  }
+  replays.delete(source.text);
+  replays.set(source.text, replay);
+  for (const text of [...replays.keys()].slice(0, -REPLAYS_KEPT)) replays.delete(text);
+  return replay;
+}
+
+export interface Sorted {
+  transcripts?: Transcripts;
+  policies: Source[];
+  /** For a drop without a policy: the bundled one that knows its tools, or else a draft. */
+  suggested?: { bundled: string } | { draft: string };
+}
+
+/** Tells policies, lists of tools and transcripts apart. A file that is none of them is reported beside the results. */
+export async function sort(id: number, files: File[]): Promise<Sorted> {
+  const policies: Source[] = [];
+  const lists: Source[] = [];
+  const logs = new Map<File, Source>();
+  const strays: Problem[] = [];
+  for (const file of files) {
+    try {
+      const source = await readFile(file);
+      if (!mayBeTranscript(source)) policies.push(await asPolicy(source));
+      else if (toolListIn(source)) lists.push(source);
+      else logs.set(file, source);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      strays.push(...error.problems);
+    }
+  }
+  if (strays.length > 0 && logs.size === 0) throw new InputError(strays);
+  const loaded = logs.size > 0 ? keep(id, [...logs.values()], strays) : undefined;
+  const transcripts = loaded && { id, files: [...logs.keys()] };
+  if (policies.length > 0) return { transcripts, policies };
+  const bundled = lists.length === 0 && loaded && (await bundledFor(loaded.conversations));
+  return {
+    transcripts,
+    policies,
+    suggested: bundled ? { bundled } : { draft: (await draftPolicy([...lists, ...logs.values()])).text },
+  };
+}
+
+/** A policy with mistakes is let in, so that they can be mended in the editor. */
+async function asPolicy(source: Source): Promise<Source> {
+  if (
+    /safestate["']?\s*:\s*["']?policy\//.test(source.text.slice(0, 4000)) &&
+    !/\b(scenario|workpaper)\/v1\b/.test(source.text)
+  )
+    return source;
+  if (!source.text.includes('safestate')) {
+    throw fileMistake(
+      source.name,
+      /\S/.test(source.text) ? 'is not a transcript, a list of tools or a policy' : 'is empty',
+    );
+  }
+  await readDocument(source, (value) => expectKind(value, 'policy'));
+  return source;
+}
+
+async function bundledFor(conversations: Conversation[]): Promise<string | undefined> {
+  const tools = new Set(
+    conversations.flatMap(({ turns }) => turns.flatMap((turn) => (turn.kind === 'call' ? turn.tool : []))),
+  );
+  for (const name of bundledNames('policies')) {
+    const { actions, document } = await bundledPolicy(name);
+    const known = [...tools].filter((tool) => actions.has(tool)).length;
+    if (document.sources && known >= tools.size * 0.75) return name;
+  }
+}
+
+export const policySource = (name: string) => bundledSource('policies', name);
+
+export async function draft(transcripts: Transcripts): Promise<string> {
+  return (await draftPolicy((await load(transcripts)).sources)).text;
+}
+
+export async function study(transcripts: Transcripts, policy: Source, other?: Source): Promise<Study> {
+  const loaded = await load(transcripts);
+  const now = await replayed(loaded, policy);
+  // A policy that is being mended has no working original to be compared with.
+  const before = other && (await replayed(loaded, other).catch(orNothing));
+  return studyOf(loaded.conversations, loaded.unreadable, now, before);
+}
+
+function orNothing(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
+}
+
+export async function openRun(transcripts: Transcripts, policy: Source, index: number): Promise<OpenRun> {
+  const loaded = await load(transcripts);
+  const { reports } = await replayed(loaded, policy);
+  return { index, conversation: loaded.conversations[index] as Conversation, calls: reports[index] ?? [] };
+}
+
+export async function workpaper(transcripts: Transcripts, source: Source): Promise<Blob> {
+  const { sources } = await load(transcripts);
+  const policy = await readDocument(source, loadPolicy);
+  const rehearsal = await rehearseTranscripts(sources, policy, { keepEntries: true, progress: reportProgress });
+  return workpaperBlob(await transcriptWorkpaper(sources, policy, rehearsal));
+}
