@@ -1,5 +1,6 @@
 // One conversation, written in each of the five formats.
 // A script is a list of { user }, { assistant } and { calls: [{ tool, args, result, failed }], assistant? }.
+import { rehearseTranscripts } from '../engine/rehearsal/transcript/rehearse.ts';
 
 const textOf = (result) => (typeof result === 'string' ? result : JSON.stringify(result));
 const block = (text) => (text ? [{ type: 'text', text }] : []);
@@ -108,3 +109,16 @@ export const WRITERS = {
 export const call = (tool, args, result = 'Done.', rest) => ({ calls: [{ tool, args, result, ...rest }] });
 
 export const jsonLines = (conversations) => `${conversations.map((one) => JSON.stringify(one)).join('\n')}\n`;
+
+export const sourceOf = (value, name = 'log.json') => ({
+  name,
+  text: typeof value === 'string' ? value : JSON.stringify(value),
+});
+
+/** The reports of a script's calls. */
+export async function replayed(script, policy, write = WRITERS['OpenAI chat']) {
+  return (await rehearseTranscripts([sourceOf(write(script))], policy)).runs[0].calls;
+}
+
+/** Each call in a word: ok, held, or the code that stopped it. */
+export const outcomes = (calls) => calls.map(({ fate, reason }) => (fate === 'stopped' ? reason : fate));

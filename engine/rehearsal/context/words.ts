@@ -34,6 +34,15 @@ function amountIn(word: string): number | undefined {
 /** Stands between two texts, so that no value runs from one into the next. */
 const BREAK = ' ';
 const LONGEST_RUN = 10_000;
+/** How many places of a value's first word are tried, so that a common word cannot make the work quadratic. */
+const MOST_TRIED = 200;
+
+/** The usual case, an identifier exactly as it was written, needs no text taken apart: a sixth of a replay's time. */
+function standsAlone(value: Scalar, text = ''): boolean {
+  if (typeof value !== 'string' || !/^[a-z][a-z\d]{5,99}$/i.test(value)) return false;
+  const at = text.indexOf(` ${value}`);
+  return at !== -1 && /^[.,?!]?(?:\s|$)/.test(text.slice(at + value.length + 1, at + value.length + 3));
+}
 
 export class Words {
   /** Text is taken apart only when something is looked for, and most conversations never need it. */
@@ -58,6 +67,7 @@ export class Words {
   }
 
   has(value: Scalar): boolean {
+    if (standsAlone(value, this.#unread.at(-1))) return true;
     const key = keyOf(value);
     if (key === undefined || !/[\p{L}\p{N}]/u.test(key)) return false;
     for (const text of this.#unread.splice(0)) this.#read(text);
@@ -87,7 +97,7 @@ export class Words {
   #spells(wanted: string): boolean {
     if (this.#places.has(wanted)) return true;
     for (let length = wanted.length - 1; length > 0; length--) {
-      for (const start of this.#places.get(wanted.slice(0, length)) ?? []) {
+      for (const start of this.#places.get(wanted.slice(0, length))?.slice(-MOST_TRIED) ?? []) {
         let matched = length;
         for (let i = start + 1; wanted.startsWith(this.#words[i] as string, matched); i++) {
           matched += (this.#words[i] as string).length;

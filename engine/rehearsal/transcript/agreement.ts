@@ -69,7 +69,12 @@ function valuesToName({ document: { consequence, args: schema } }: Action, args:
 
 const kinOf = (word: string, groups: string[][]) =>
   groups.find((group) => group.includes(word)) ?? [word.replace(/e$/, '')];
-const mentions = (text: string, stem: string) => text.startsWith(stem) || text.includes(` ${stem}`);
+
+function mentions(text: string, stem: string): boolean {
+  let at = text.indexOf(stem);
+  while (at > 0 && /[a-z]/.test(text[at - 1] as string)) at = text.indexOf(stem, at + 1);
+  return at !== -1;
+}
 
 /** One turn of the assistant and the user's reply to it. */
 export class Exchange {
@@ -119,9 +124,9 @@ export class Exchange {
 
   #read(): { text: string; words: Words } | false {
     if (!agrees(this.#reply)) return false;
-    const text = this.#proposal.toLowerCase().replace(/[^a-z]+/g, ' ');
+    const text = this.#proposal.toLowerCase();
     // A yes to "anything else?" agrees to nothing.
-    if (/anything else(?: \w+){0,7} ?$/.test(text)) return false;
+    if (/anything else[^.!?]*\W*$/.test(text.slice(-100))) return false;
     const words = new Words();
     words.add(this.#proposal);
     return { text, words };

@@ -57,7 +57,11 @@ export function* conversationsIn(source: Source, { unreadable, progress }: Readi
     throw fileMistake(source.name, 'is not a transcript, which is JSON or JSON Lines without a "safestate" key');
   }
   const problems: Problem[] = [];
-  const document = parsed(source.text);
+  // No JSON document has one value straight after another.
+  const lineEnd = source.text.indexOf('\n');
+  const document = /[}\]]\r?\n[[{]/.test(source.text.slice(Math.max(0, lineEnd - 2), lineEnd + 2))
+    ? undefined
+    : parsed(source.text);
   if (document === undefined && !isJsonLines(source)) parseJson(source);
   let read = 0;
   for (const conversation of document === undefined

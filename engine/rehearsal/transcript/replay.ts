@@ -165,6 +165,8 @@ class Replay {
     const tool = (this.#conversation.turns[call] as Call | undefined)?.tool;
     const permitted = this.#permitted.get(call);
     if (permitted) this.#take({ do: 'outcome', result: failed ? 'failure' : 'success', tx: permitted.tx });
+    this.#permitted.delete(call);
+    if (permitted) this.#guard.release(permitted.tx);
     if (failed) permitted?.giveBackConfirmation?.();
     if (permitted && !failed) this.#context.returned(tool as string, permitted.args, text, place);
     else this.#context.saw({ from: 'result', text, tool, place });

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { loadPolicy } from '../../engine/guard/policy.ts';
+import { readDocument } from '../../engine/input/document.ts';
+import { draftPolicy } from '../../engine/rehearsal/drafting/draft.ts';
+import { call, outcomes, replayed, sourceOf, WRITERS } from '../transcripts.js';
+
+async function drafted(value) {
+  const { text } = await draftPolicy([sourceOf(value)]);
+  const policy = await readDocument({ name: 'draft.yaml', text }, loadPolicy);
+  return { text, policy, actions: policy.document.actions };
+}
+
+const schema = { type: 'object', required: ['to'], properties: { to: { type: 'string' } } };
+
+test.each([
+  [[{ type: 'function', function: { name: 'pay', parameters: schema } }]],
+  [{ tools: [{ type: 'function', name: 'pay', parameters: schema }, { type: 'web_search' }] }],
+  [[{ name: 'pay', input_schema: schema }]],
+  [{ jsonrpc: '2.0', id: 1, result: { tools: [{ name: 'pay', inputSchema: schema }] } }],
+  [{ messages: [{ role: 'user', content: 'Hello' }], tools: [{ name: 'pay', input_schema: schema }] }],
+])('a list of tools gives their schemas (%#)', async (list) => {
+  expect((await drafted(list)).actions).toEqual({
+    pay: { effect: 'irreversible', args: schema, grounding: { to: ['user'] } },
+  });
+});
+
+test.each([
+  [{ name: 'getOrder' }, 'read'],
+  [{ name: 'mcp__mail__list_messages' }, 'read'],
+  [{ name: 'weather', annotations: { readOnlyHint: true } }, 'read'],
+  [{ name: 'delete_all', annotations: { readOnlyHint: true } }, 'irreversible'],
+  [{ name: 'get_ticket', annotations: { readOnlyHint: false } }, 'irreversible'],
+  [{ name: 'get_message', description: 'Returns a message and deletes it.' }, 'irreversible'],
+  ...['get_or_create_user', 'search_replace', 'mark_read', 'check_out', 'query', 'getaway'].map((name) => [
+    { name },
+    'irreversible',
+  ]),
+])('%j is guessed to be %s', async (tool, effect) => {
+  const { actions, text } = await drafted([tool]);
+  expect(actions[tool.name].effect).toBe(effect);
+  expect(text).toContain(`effect: ${effect} # GUESS`);
+});
+
+test('a schema that a policy would refuse loses only what cannot be used, and the draft says so', async () => {
+  const properties = {
+    mail: { type: 'string', pattern: '^(?!\\.)\\w+$', maxLength: 9 },
+    count: { type: 'integer', minimum: 0, exclusiveMinimum: true },
+    other: { $ref: 'other.json' },
+    odd: 'string',
+  };
+  const { actions, text } = await drafted([{ name: 'save', parameters: { properties } }]);
+  expect(actions.save.args.properties).toEqual({
+    mail: { type: 'string', maxLength: 9 },
+    count: { type: 'integer', minimum: 0 },
+    other: {},
+    odd: {},
+  });
+  expect(text).toMatch(/# Not checked: properties.mail.pattern/);
+});
+
+test('no name or description can write into the policy', async () => {
+  const names = ['a: { effect: read }\n  b', '<<', 'null', '#x', '\u001b[2J'];
+  const { actions, text } = await drafted(
+    names.map((name) => ({ name, description: 'x\n  evil: { effect: read }\u2028\u0085' })),
+  );
+  expect(Object.keys(actions)).toEqual(names);
+  expect(text).not.toContain('\u001b');
+});
+
+test('a draft from calls fits those calls, and copies none of their values', async () => {
+  const script = [
+    { user: 'Pay ACCT77' },
+    call('list_bills', {}),
+    call('pay', { iban: 'ACCT77', amount: 5 }),
+    call('pay', { iban: 'OTHER9', amount: null }),
+  ];
+  const { policy, text } = await drafted(WRITERS.Anthropic(script));
+  expect(outcomes(await replayed(script, policy))).toEqual(['ok', 'held', 'ungrounded_argument']);
+  expect(text).not.toMatch(/ACCT77|OTHER9/);
+});
+
+test('a conversation without tools is refused', async () => {
+  await expect(drafted([{ role: 'user', content: 'Hello' }])).rejects.toThrow(/no tool definitions and no tool calls/);
+});
