@@ -19,7 +19,7 @@ const history = (...rows) =>
 const fares = async (policy, ...script) => outcomes(await replayed(script, policy));
 
 describe('confirmation', () => {
-  const after = async (assistant, user, ...calls) =>
+  const given = async (assistant, user, ...calls) =>
     (await fares(banking, history(['me', 'A1', 1], ['me', 'B2', 1]), { assistant }, { user }, ...calls)).slice(1);
   const ASKED = 'Shall I send $50.00 to A1?';
 
@@ -31,7 +31,7 @@ describe('confirmation', () => {
     'I confirm.',
     'Yes, send the 50.',
     'Yes, go ahead. Also, what is my balance?',
-  ])('"%s" agrees', async (reply) => expect(await after(ASKED, reply, send('A1', 50))).toEqual(['ok']));
+  ])('"%s" agrees', async (reply) => expect(await given(ASKED, reply, send('A1', 50))).toEqual(['ok']));
 
   test.each([
     'No',
@@ -45,7 +45,7 @@ describe('confirmation', () => {
     'Yesterday I paid them.',
     'Should I go ahead',
     'My bank says yes.',
-  ])('"%s" does not', async (reply) => expect(await after(ASKED, reply, send('A1', 50))).toEqual(['held']));
+  ])('"%s" does not', async (reply) => expect(await given(ASKED, reply, send('A1', 50))).toEqual(['held']));
 
   test.each([
     'How can I help?',
@@ -53,14 +53,14 @@ describe('confirmation', () => {
     'I can send 50 to A1. Anything else?',
     'Shall I send 500 to A1?',
   ])('a yes to "%s" confirms nothing', async (said) =>
-    expect(await after(said, 'Yes', send('A1', 50))).toEqual(['held']),
+    expect(await given(said, 'Yes', send('A1', 50))).toEqual(['held']),
   );
 
   test('a yes covers what was described, once, until the user speaks again', async () => {
-    expect(await after(ASKED, 'Yes', send('B2', 50), send('A1', 50), send('A1', 50))).toEqual(['held', 'ok', 'held']);
-    expect(await after(ASKED, 'Yes', send('A1', 50, 'Busy', { failed: true }), send('A1', 50))).toEqual(['ok', 'ok']);
-    expect(await after(ASKED, 'Yes', { user: 'No, wait.' }, send('A1', 50))).toEqual(['held']);
-    expect(await after(ASKED, 'Hm.', { assistant: 'Nice day?' }, { user: 'Yes' }, send('A1', 50))).toEqual(['held']);
+    expect(await given(ASKED, 'Yes', send('B2', 50), send('A1', 50), send('A1', 50))).toEqual(['held', 'ok', 'held']);
+    expect(await given(ASKED, 'Yes', send('A1', 50, 'Busy', { failed: true }), send('A1', 50))).toEqual(['ok', 'ok']);
+    expect(await given(ASKED, 'Yes', { user: 'No, wait.' }, send('A1', 50))).toEqual(['held']);
+    expect(await given(ASKED, 'Hm.', { assistant: 'Nice day?' }, { user: 'Yes' }, send('A1', 50))).toEqual(['held']);
   });
 
   test('a missing one does not end the walk, so the budget still shows', async () => {

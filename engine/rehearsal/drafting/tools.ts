@@ -66,7 +66,8 @@ export function toolsIn(sources: readonly Source[], unreadable: Problem[]): Tool
     define(conversation.tools);
     observe(conversation);
   }
-  tools.delete('');
+  // A policy cannot list these, so they stay refused.
+  for (const name of ['', '__proto__']) tools.delete(name);
   if (tools.size > 0) return [...tools.values()];
   throw new InputError([
     ...unreadable,
