@@ -13,7 +13,8 @@ export const openAiChat: Format = {
   recognises: (message) =>
     Boolean(message.tool_calls || message.function_call) ||
     message.role === 'function' ||
-    (message.role === 'tool' && ('tool_call_id' in message || !Array.isArray(message.content) || hasBlock(message, (type) => type === 'text'))),
+    (message.role === 'tool' &&
+      ('tool_call_id' in message || !Array.isArray(message.content) || hasBlock(message, (type) => type === 'text'))),
   read(message) {
     const { role, content, name, tool_call_id, tool_calls, function_call } = message;
     if (role === 'tool' || role === 'function') return [resultOf(tool_call_id, name, content, Boolean(message.error))];
