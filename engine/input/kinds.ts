@@ -18,6 +18,11 @@ export function refuseJournal(name: string, text: string): void {
   if (text.startsWith(JOURNAL_START)) throw fileMistake(name, `is a live guard's private journal; ${HOMES.journal}`);
 }
 
+/** As `safestate record` writes one. It lets a page sort a drop without parsing every file. */
+export function startsAsRecording(text: string): boolean {
+  return /"safestate"\s*:\s*"recording\//.test(text.slice(0, 256));
+}
+
 export type Kind = keyof typeof HOMES;
 
 /** What a file says that it is, such as "policy" for `safestate: policy/v1`. */

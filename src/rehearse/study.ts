@@ -5,7 +5,7 @@ import { type ChangedCall, changedCalls } from '../../engine/rehearsal/compariso
 import { type Weakening, weakenings } from '../../engine/rehearsal/comparison/weakenings.ts';
 import { type PlainPolicy, plainEnglish } from '../../engine/rehearsal/plain-english.ts';
 import type { Conversation } from '../../engine/rehearsal/transcript/conversation.ts';
-import { type CallReport, prepareReplay } from '../../engine/rehearsal/transcript/replay.ts';
+import { type CallReport, prepareReplay, type ReplayOptions } from '../../engine/rehearsal/transcript/replay.ts';
 import { type Totals, totalsOf, worstFate } from '../../engine/rehearsal/transcript/totals.ts';
 import type { Fate } from '../../engine/rehearsal/walk.ts';
 import type { Progress } from '../../engine/workpaper/integrity.ts';
@@ -40,11 +40,12 @@ export async function replayAll(
   conversations: readonly Conversation[],
   policy: Policy,
   progress?: Progress,
+  judge?: ReplayOptions['judge'],
 ): Promise<CallReport[][]> {
   const replay = await prepareReplay(policy);
   return conversations.map((conversation, index) => {
     progress?.(index, conversations.length);
-    return replay(conversation);
+    return replay(conversation, { judge });
   });
 }
 

@@ -56,7 +56,7 @@ export async function examine(
   // As with --trust, a reader who names keys means those keys alone.
   const siteKey = publication.key && (await publicKeyFromSpki(publication.key.spki));
   const trust = keys.length === 0 && siteKey ? [siteKey] : keys;
-  const verification = await verify(paper, { ...options, trust, recordings: siteShelf.recordings });
+  const verification = await verify(paper, { recordings: siteShelf.recordings, ...options, trust });
   const { intact, reproduced, signer, key, findings, judgements = [], attested = [], run } = verification;
   const published = intact && Object.values(publication.seals).includes(digest(paper.seal));
   const keyRequired = keys.length > 0;

@@ -46,7 +46,8 @@ export function Rehearser({ opening, bundled }: Props) {
 
   const untouched = useRef(true);
   useEffect(() => {
-    untouched.current &&= transcripts.id === FIRST_SAMPLE && policy.text === opening.policy.text && !other;
+    untouched.current &&=
+      transcripts.id === FIRST_SAMPLE && policy.text === opening.policy.text && !other && !transcripts.recordings;
     if (untouched.current) return;
     const timer = setTimeout(replay, studying.result?.transcripts === transcripts ? PAUSE_MS : 0);
     return () => clearTimeout(timer);
@@ -85,8 +86,10 @@ export function Rehearser({ opening, bundled }: Props) {
         policies.add({ name: 'draft.yaml', text: suggested.draft });
         words = 'A policy was drafted for these tools. Check the lines marked GUESS in the editor below.';
       }
-      show(sorted.transcripts ?? transcripts, words);
-      if (!sorted.transcripts) document.querySelector('.desk')?.scrollIntoView();
+      const recordings = sorted.recordings ?? transcripts.recordings;
+      const next = sorted.transcripts ?? transcripts;
+      show(next.recordings === recordings ? next : { ...next, recordings }, words);
+      if (!sorted.transcripts && !sorted.recordings) document.querySelector('.desk')?.scrollIntoView();
     });
 
   const studied = studying.result;
@@ -96,7 +99,7 @@ export function Rehearser({ opening, bundled }: Props) {
       <div class="stack">
         <FileDrop anywhere label="Choose files" onFiles={take}>
           Or drop them anywhere, or paste. Logs from OpenAI, Anthropic, the Vercel AI SDK or AgentDojo; a list of tools;
-          a policy.
+          a policy; a recording of Jev.
         </FileDrop>
         <div class="row">
           <span class="note">Or an authored sample:</span>
@@ -117,6 +120,13 @@ export function Rehearser({ opening, bundled }: Props) {
         {notice && (
           <p class="callout" role="status">
             {notice}
+          </p>
+        )}
+        {transcripts.recordings && (
+          <p class="note">
+            Every confidence below is recorded, in{' '}
+            {transcripts.recordings.files.map(({ name }) => visible(name)).join(' or ')}. A call with no answer there is
+            not assessed.
           </p>
         )}
         {stale && (

@@ -20,6 +20,7 @@ interface Props {
   file: File;
   keys: File[];
   publication: Publication;
+  recordings?: File[];
   how?: string;
   /** The only file, so its verdict is the page's. */
   sole?: boolean;
@@ -28,7 +29,7 @@ interface Props {
 /** A text area slows down past this. */
 const EDITABLE_BYTES = 200_000;
 
-export function Inspection({ file: brought, keys, publication, how, sole }: Props) {
+export function Inspection({ file: brought, keys, publication, recordings, how, sole }: Props) {
   const task = useTask<Report>();
   const [file, setFile] = useState(brought);
   const [text, setText] = useState<string>();
@@ -36,7 +37,7 @@ export function Inspection({ file: brought, keys, publication, how, sole }: Prop
   const [transcripts, setTranscripts] = useState<File[]>([]);
   const top = useRef<HTMLElement>(null);
   useEffect(
-    () => void task.run(() => engine('verify').inspect(file, keys, publication, transcripts)),
+    () => void task.run(() => engine('verify').inspect(file, keys, publication, transcripts, recordings)),
     [file, transcripts],
   );
 

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { startsAsRecording } from '../../../engine/input/kinds.ts';
 import { visible } from '../../../engine/input/wording.ts';
 import { fetchPaper } from '../../evidence/fetch-paper.ts';
 import type { Publication } from '../../evidence/publication.ts';
@@ -18,17 +19,19 @@ interface Brought {
   how?: string;
 }
 
-async function isKey(file: File): Promise<boolean> {
+async function kindOf(file: File): Promise<'key' | 'recording' | 'other'> {
   const start = await file
-    .slice(0, 64)
+    .slice(0, 256)
     .text()
     .catch(() => '');
-  return start.trimStart().startsWith('-----BEGIN ');
+  if (start.trimStart().startsWith('-----BEGIN ')) return 'key';
+  return startsAsRecording(start) ? 'recording' : 'other';
 }
 
 export function Verifier({ publication }: { publication: Publication }) {
   const [{ files, how }, setBrought] = useState<Brought>({ files: [] });
   const [keys, setKeys] = useState<File[]>([]);
+  const [recordings, setRecordings] = useState<File[]>([]);
   const fetching = useTask<Brought>();
   const turn = useRef(0);
 
@@ -45,10 +48,18 @@ export function Verifier({ publication }: { publication: Publication }) {
   async function take(dropped: File[]) {
     // A link to a published file must not reopen it in place of the reader's own.
     history.replaceState(null, '', location.pathname);
-    const keyed = await Promise.all(dropped.map(isKey));
-    const papers = dropped.filter((_, i) => !keyed[i]);
-    if (keyed.includes(true)) setKeys(dropped.filter((_, i) => keyed[i]));
-    await load(async () => (papers.length > 0 ? { files: papers } : { files, how }));
+    const kinds = await Promise.all(dropped.map(kindOf));
+    const only = (kind: (typeof kinds)[number]) => dropped.filter((_, i) => kinds[i] === kind);
+    const papers = only('other');
+    const answers = kinds.includes('recording') ? only('recording') : recordings;
+    if (kinds.includes('key')) setKeys(only('key'));
+    setRecordings(answers);
+    await load(async () => {
+      if (papers.length === 0) return { files, how };
+      const paper = answers.length > 0 && (await engine('verify').rehearsed(papers, answers));
+      if (!paper) return { files: papers };
+      return { files: [new File([paper], 'workpaper.json')], how: 'Made just now, from your scenario and recording.' };
+    });
   }
 
   const openPublished = (name: string) => load(async () => ({ files: [await fetchPaper(name)] }));
@@ -89,6 +100,12 @@ export function Verifier({ publication }: { publication: Publication }) {
             </button>
           </p>
         )}
+        {recordings.length > 0 && (
+          <p class="note">
+            Jev’s answers are held against {recordings.map(({ name }) => visible(name)).join(' and ')} too. Add a
+            workpaper, or a scenario with its policy.
+          </p>
+        )}
         <div class="row">
           <span class="note">No file?</span>
           <button type="button" class="button small" onClick={() => openPublished(SAMPLE)}>
@@ -104,7 +121,9 @@ export function Verifier({ publication }: { publication: Publication }) {
         <Problems problems={fetching.problems} />
       </div>
       {files.length > 1 && <Survey key={fresh} files={files} {...trust} />}
-      {files.length === 1 && first && <Inspection key={fresh} file={first} how={how} sole {...trust} />}
+      {files.length === 1 && first && (
+        <Inspection key={fresh} file={first} recordings={recordings} how={how} sole {...trust} />
+      )}
     </div>
   );
 }

@@ -2,23 +2,30 @@
 import { loadPolicy } from '../../../engine/guard/policy.ts';
 import { readDocument } from '../../../engine/input/document.ts';
 import { fileMistake, InputError, type Problem } from '../../../engine/input/error.ts';
-import { expectKind } from '../../../engine/input/kinds.ts';
+import { expectKind, startsAsRecording } from '../../../engine/input/kinds.ts';
 import type { Source } from '../../../engine/input/source.ts';
+import { parseRecording } from '../../../engine/jev/recording.ts';
+import { transcriptJudge } from '../../../engine/rehearsal/asked.ts';
 import { draftPolicy } from '../../../engine/rehearsal/drafting/draft.ts';
 import { toolListIn } from '../../../engine/rehearsal/drafting/tools.ts';
 import type { Conversation } from '../../../engine/rehearsal/transcript/conversation.ts';
 import { transcriptWorkpaper } from '../../../engine/rehearsal/transcript/evidence.ts';
 import { mayBeTranscript } from '../../../engine/rehearsal/transcript/file.ts';
 import { conversationsOf, rehearseTranscripts } from '../../../engine/rehearsal/transcript/rehearse.ts';
+import type { ReplayOptions } from '../../../engine/rehearsal/transcript/replay.ts';
 import { type Sample, sampleSource } from '../../rehearse/samples.ts';
 import { type OpenRun, type Replayed, replayAll, type Study, studyOf } from '../../rehearse/study.ts';
 import { bundledNames, bundledPolicy, bundledSource } from '../../site/shelf.ts';
+import { recordingsWith } from '../dropped-recordings.ts';
 import { reportProgress } from '../progress.ts';
 import { readFile } from '../read-file.ts';
 import { workpaperBlob } from '../workpaper-blob.ts';
 
 /** `id` tells one drop from another, since a File is a new object each time that it crosses. */
-export type Transcripts = { id: number; files: File[] } | { id: Sample; files?: undefined };
+type Drop = { id: number; files: File[] };
+
+/** `recordings` are the reader's own answers from Jev. */
+export type Transcripts = (Drop | { id: Sample; files?: undefined }) & { recordings?: Drop };
 
 interface Loaded {
   id: Transcripts['id'];
@@ -27,6 +34,7 @@ interface Loaded {
   unreadable: Problem[];
   /** By the text of the policy. */
   replays: Map<string, Replayed>;
+  recorded?: { id: number; judge: ReplayOptions['judge'] };
 }
 
 /** The policy in the editor, the one that it is compared with, and the edit before. */
@@ -46,19 +54,30 @@ function keep(id: Transcripts['id'], sources: Source[], unreadable: Problem[] = 
   return latest;
 }
 
-async function load({ id, files }: Transcripts): Promise<Loaded> {
-  if (latest?.id === id) return latest;
-  return keep(id, files ? await Promise.all(files.map(readFile)) : [await sampleSource(id)]);
+async function load({ id, files, recordings }: Transcripts): Promise<Loaded> {
+  const loaded =
+    latest?.id === id ? latest : keep(id, files ? await Promise.all(files.map(readFile)) : [await sampleSource(id)]);
+  if (loaded.recorded?.id !== recordings?.id) {
+    loaded.recorded = recordings && {
+      id: recordings.id,
+      judge: transcriptJudge(await recordingsWith(recordings.files)),
+    };
+    loaded.replays.clear();
+  }
+  return loaded;
 }
 
-async function replayed({ conversations, replays }: Loaded, source: Source): Promise<Replayed> {
+async function replayed({ conversations, replays, recorded }: Loaded, source: Source): Promise<Replayed> {
   let replay = replays.get(source.text);
   if (!replay) {
     const policy = await readDocument(source, loadPolicy);
     replay = {
       policy,
-      reports: await replayAll(conversations, policy, (done, total) =>
-        reportProgress(done, total, 'Replaying the runs'),
+      reports: await replayAll(
+        conversations,
+        policy,
+        (done, total) => reportProgress(done, total, 'Replaying the runs'),
+        recorded?.judge,
       ),
     };
   }
@@ -70,6 +89,7 @@ async function replayed({ conversations, replays }: Loaded, source: Source): Pro
 
 export interface Sorted {
   transcripts?: Transcripts;
+  recordings?: Drop;
   policies: Source[];
   /** For a drop without a policy: the bundled one that knows its tools, or else a draft. */
   suggested?: { bundled: string } | { draft: string };
@@ -80,11 +100,13 @@ export async function sort(id: number, files: File[]): Promise<Sorted> {
   const policies: Source[] = [];
   const lists: Source[] = [];
   const logs = new Map<File, Source>();
+  const answers: File[] = [];
   const strays: Problem[] = [];
   for (const file of files) {
     try {
       const source = await readFile(file);
-      if (!mayBeTranscript(source)) policies.push(await asPolicy(source));
+      if (await isRecording(source)) answers.push(file);
+      else if (!mayBeTranscript(source)) policies.push(await asPolicy(source));
       else if (toolListIn(source)) lists.push(source);
       else logs.set(file, source);
     } catch (error) {
@@ -95,13 +117,19 @@ export async function sort(id: number, files: File[]): Promise<Sorted> {
   if (strays.length > 0 && logs.size === 0) throw new InputError(strays);
   const loaded = logs.size > 0 ? keep(id, [...logs.values()], strays) : undefined;
   const transcripts = loaded && { id, files: [...logs.keys()] };
-  if (policies.length > 0) return { transcripts, policies };
+  const recordings = answers.length > 0 ? { id, files: answers } : undefined;
+  if (policies.length > 0 || lists.length + logs.size === 0) return { transcripts, recordings, policies };
   const bundled = lists.length === 0 && loaded && (await bundledFor(loaded.conversations));
   return {
     transcripts,
+    recordings,
     policies,
     suggested: bundled ? { bundled } : { draft: (await draftPolicy([...lists, ...logs.values()])).text },
   };
+}
+
+async function isRecording(source: Source): Promise<boolean> {
+  return startsAsRecording(source.text) && Boolean(await readDocument(source, parseRecording));
 }
 
 /** A policy with mistakes is let in, so that they can be mended in the editor. */
@@ -157,8 +185,12 @@ export async function openRun(transcripts: Transcripts, policy: Source, index: n
 }
 
 export async function workpaper(transcripts: Transcripts, source: Source): Promise<Blob> {
-  const { sources } = await load(transcripts);
+  const { sources, recorded } = await load(transcripts);
   const policy = await readDocument(source, loadPolicy);
-  const rehearsal = await rehearseTranscripts(sources, policy, { keepEntries: true, progress: reportProgress });
+  const rehearsal = await rehearseTranscripts(sources, policy, {
+    keepEntries: true,
+    progress: reportProgress,
+    judge: recorded?.judge,
+  });
   return workpaperBlob(await transcriptWorkpaper(sources, policy, rehearsal));
 }

@@ -7,8 +7,10 @@ import type { Publication } from '../../evidence/publication.ts';
 import { Film, type Frame } from '../../runs/film.ts';
 import { examine, type Report } from '../../verify/report.ts';
 import { changeOneCharacter, forgeDecision, type Tampered } from '../../verify/tamper.ts';
+import { recordingsWith } from '../dropped-recordings.ts';
 import { reportProgress } from '../progress.ts';
 import { readFile } from '../read-file.ts';
+import { workpaperBlob } from '../workpaper-blob.ts';
 
 const readPaper = async (file: File) => readWorkpaper(await readFile(file));
 const readKeys = (files: File[]) => Promise.all(files.map(async (file) => readPublicKey(await readFile(file))));
@@ -22,23 +24,34 @@ export async function inspect(
   keyFiles: File[],
   publication: Publication,
   transcriptFiles: File[],
+  recordingFiles: File[] = [],
 ): Promise<Report> {
   const turn = ++inspections;
   open = undefined;
   const trust = { keys: await readKeys(keyFiles), publication };
   reportProgress(0, 0, 'Reading the file');
   const paper = await readPaper(file);
+  // Read now, or a mistake in a recording would be reported as a finding against the workpaper.
+  const own = recordingFiles.length > 0 ? await recordingsWith(recordingFiles) : undefined;
   const transcripts = await Promise.all(transcriptFiles.map(readFile));
   // The verifier goes through the entries twice: once for the hashes and once for the decisions.
   const progress = (done: number, total: number) => {
     const half = total / 2;
     reportProgress(done % half, half, done < half ? 'Checking the hashes' : 'Running it again');
   };
-  const { report, verification } = await examine(paper, trust, { keepRun: true, progress, transcripts });
+  const recordings = async () => own ?? recordingsWith([]);
+  const { report, verification } = await examine(paper, trust, { keepRun: true, progress, transcripts, recordings });
   const { run, judgements = [], findings } = verification;
   if (run && turn === inspections)
     open = { film: new Film(run, judgements), faulty: new Set(findings.map(({ entry }) => entry)) };
   return report;
+}
+
+/** The workpaper of the scenario among `files`, if there is one. */
+export async function rehearsed(files: File[], recordingFiles: File[]): Promise<Blob | undefined> {
+  const { rehearseDropped } = await import('../../verify/dropped-scenario.ts');
+  const paper = await rehearseDropped(await Promise.all(files.map(readFile)), () => recordingsWith(recordingFiles));
+  return paper && workpaperBlob(paper);
 }
 
 export function frames(start: number, end: number): Frame[] {
