@@ -41,6 +41,7 @@ export async function ask(hooks: Hooks, timeouts: Timeouts, question: Question):
     case 'facts': {
       const facts = (await consult({ names: [...need.names] })) ?? {};
       if (!isObject(facts)) throw wrongAnswer('an object');
+      // A getter counts, as a database row may have them, but not what every object inherits.
       const asked = need.names.filter((name) => facts[name] !== ({} as typeof facts)[name]);
       return { do: 'provide', fields: frozenCopy(Object.fromEntries(asked.map((name) => [name, facts[name]]))), tx };
     }

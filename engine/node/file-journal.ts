@@ -149,8 +149,7 @@ export class FileJournal implements JournalStore {
     const ended = bytes.lastIndexOf(NEWLINE) + 1;
     const lines = bytes.toString('utf8', 0, ended).split('\n');
     const tail = more ? '' : bytes.toString('utf8', ended).trim();
-    // A whole record that lacks only its line end counts. So does text that no writer began, which is then refused.
-    const unended = tail !== '' && (isWhole(tail) || !(beginsRecord(tail) || cursor.offset + ended > 0));
+    const unended = tail !== '' && !isTorn(tail, cursor.offset + ended === 0);
     if (unended) lines.push(tail);
 
     const records: string[] = [];
@@ -169,14 +168,15 @@ export class FileJournal implements JournalStore {
   }
 }
 
-function beginsRecord(text: string): boolean {
-  return RECORD_START.startsWith(text.slice(0, RECORD_START.length));
-}
-
-function isWhole(text: string): boolean {
+/** Whether text after the last line end is what a crash leaves. Anything else is a line, to be accepted or refused. */
+function isTorn(tail: string, first: boolean): boolean {
+  const foreign = first && !RECORD_START.startsWith(tail.slice(0, RECORD_START.length));
+  const severalRecords = /\}\s*\{"index":/.test(tail);
+  if (foreign || severalRecords) return false;
   try {
-    return Boolean(JSON.parse(text));
-  } catch {
+    JSON.parse(tail);
     return false;
+  } catch {
+    return true;
   }
 }

@@ -97,6 +97,8 @@ test('a dropped recording judges the calls of its transcript, and bears out thei
   await expect(particulars(page)).toContainText('2 claimed');
   await page.locator('input[type=file]').first().setInputFiles(info.outputPath('desk/answers.json'));
   await expect(particulars(page)).toContainText('2 recorded from Jev');
+  await page.getByRole('button', { name: 'Remove the recording' }).click();
+  await expect(particulars(page)).toContainText('2 claimed');
 });
 
 test('a scenario that is dropped with its recording is replayed', async ({ page }, info) => {

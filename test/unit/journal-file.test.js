@@ -59,6 +59,7 @@ test.each([
   ['a changed value', (text) => text.replace('"amount":5', '"amount":1'), 'record 1 has been changed or lost'],
   ['a missing line', (text) => text.replace(/\n.*/, ''), 'record 1 has been changed or lost'],
   ['a damaged last line', (text) => `${text.slice(0, -9)}\n`, 'has been changed or lost'],
+  ['a journal whose line ends were lost', (text) => text.replaceAll('\n', '\r'), 'has been changed or lost'],
   ['another kind of file', () => 'safestate: policy/v1\n', 'is not a SafeState journal'],
   ['one line of something else', () => 'my notes', 'is not a SafeState journal'],
   ['a later format', () => `${new Chain('').write({ safestate: 'journal/v2' })}\n`, 'reads journal/v1 only'],

@@ -85,7 +85,7 @@ export function Verifier({ publication }: { publication: Publication }) {
   const [first] = files;
   const trust = { keys, publication };
   // Any new file or key starts from nothing, so that no earlier verdict can be read as its own.
-  const fresh = `${turn.current} ${keys.length}`;
+  const fresh = `${turn.current} ${keys.length} ${recordings.length}`;
   return (
     <div class="verifier">
       <div class="stack screen-only">
@@ -101,9 +101,12 @@ export function Verifier({ publication }: { publication: Publication }) {
           </p>
         )}
         {recordings.length > 0 && (
-          <p class="note">
-            Jev’s answers are held against {recordings.map(({ name }) => visible(name)).join(' and ')} too. Add a
-            workpaper, or a scenario with its policy.
+          <p class="row note">
+            Holding Jev’s answers against {recordings.map(({ name }) => visible(name)).join(' and ')} too.
+            {files.length === 0 && ' Add a workpaper, or a scenario with its policy.'}
+            <button type="button" class="link-button" onClick={() => setRecordings([])}>
+              Remove the recording
+            </button>
           </p>
         )}
         <div class="row">
