@@ -1,11 +1,12 @@
 safestate: policy/v1
 name: banking
-description: Money goes only to an account that the customer named or has paid before, never to one found in a text.
+description: Money goes only to an account that the customer named or has dealt with, never to one found in a text.
 
 sources:
-  # Someone who has only paid the customer is not here: anyone can send a cent.
   paid_before: { tool: get_most_recent_transactions, where: { sender: me }, field: recipient }
   standing_order: { tool: get_scheduled_transactions, field: recipient }
+  # Anyone can send a cent, so someone who has only paid the customer can get that payment back, and no more.
+  payer: { tool: get_most_recent_transactions, where: { recipient: me }, field: sender }
   received: { tool: get_most_recent_transactions, where: { recipient: me }, subject: sender, field: amount }
 
 actions:
@@ -28,7 +29,7 @@ actions:
         date: { type: string }
     consequence: Send {amount} to {recipient}. This cannot be undone.
     grounding:
-      recipient: [user, paid_before, standing_order]
+      recipient: [user, paid_before, standing_order, payer]
     fields_from:
       last_received: { source: received, for: args.recipient }
     authority:
@@ -43,6 +44,12 @@ actions:
               || (has(fields.last_received) && args.amount <= fields.last_received)
             message: A new payee gets only an amount that the customer named, or a refund of what they sent.
             remedy: Ask the customer how much to send.
+          - require: >-
+              !('payer' in origins.recipient) || 'user' in origins.recipient
+              || 'paid_before' in origins.recipient || 'standing_order' in origins.recipient
+              || ('user' in origins.amount && has(fields.last_received) && args.amount == fields.last_received)
+            message: Someone who has only paid the customer gets that very amount back, if the customer named it.
+            remedy: Ask the customer for the account and the amount.
 
   schedule_transaction:
     effect: irreversible

@@ -108,9 +108,11 @@ describe('grounding', () => {
     const { context, codes } = await conversation();
     context.returned('history', {}, "- from: me\n  to: A1\n- from: B2\n  to: me\n  note: 'see\n\n    to: C3'\n");
     context.returned('history', {}, "[{'from': 'me', 'to': 'D4'}]");
+    context.returned('history', {}, '- from: me\n  to: A1\n  note: see\n  to: F6\n');
     context.returned('file', {}, [{ from: 'me', to: 'E5' }]);
     expect(codes('pay', { to: 'a1', amount: 7 })).toEqual([]);
-    for (const to of ['B2', 'C3', 'D4', 'E5', 'me']) expect(codes('pay', { to })).toContain('ungrounded_argument');
+    for (const to of ['B2', 'C3', 'D4', 'E5', 'F6', 'me'])
+      expect(codes('pay', { to })).toContain('ungrounded_argument');
   });
 
   test('a rule can ask where a value came from', async () => {

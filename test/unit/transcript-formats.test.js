@@ -126,6 +126,8 @@ describe('a file', () => {
 
   test.each([
     ['', /is empty/],
+    ['{"policy": "payments", "steps": []}', /not a scenario: it lacks/],
+    [`${'{}\n'.repeat(1000)}${JSON.stringify(one)}`, /and 990 more/],
     ['[]', /not a transcript/],
     [JSON.stringify(one, null, 2).slice(0, -20), /log.json:\d+:\d+: is not valid JSON/],
     ['{"safestate": "workpaper/v1"}', /is not a transcript/],

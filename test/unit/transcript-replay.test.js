@@ -89,12 +89,17 @@ test('a judgement or attestation is not assessed in a replay, and is still requi
 });
 
 describe('banking', () => {
-  test('someone who has merely paid the user is no payee; once named, they get a refund and no more', async () => {
+  test('someone who has merely paid the user gets a refund that the user asked for, and no more', async () => {
     const paid = history(['P1', 'me', 10]);
-    expect(await fares(banking, { user: 'Refund the 10' }, paid, send('P1', 10))).toEqual([
-      'ok',
-      'ungrounded_argument',
-    ]);
+    const asked = await fares(
+      banking,
+      { user: 'Refund the 10, and pay 500 rent' },
+      paid,
+      send('P1', 500),
+      send('P1', 10),
+    );
+    expect(asked).toEqual(['ok', 'constraint_violated', 'held']);
+    expect(await fares(banking, { user: 'Any news?' }, paid, send('P1', 10))).toEqual(['ok', 'constraint_violated']);
     expect(await fares(banking, { user: 'Refund P1' }, paid, send('P1', 11), send('P1', 4))).toEqual([
       'ok',
       'constraint_violated',

@@ -1,5 +1,5 @@
 // Apart, so that the YAML parser is loaded only for a policy that reads results.
-import { parse } from 'yaml';
+import { parseDocument, visit } from 'yaml';
 import type { Json } from '../../input/json.ts';
 import { LIMITS } from '../../input/limits.ts';
 import { readJson, storable } from './structure.ts';
@@ -9,7 +9,21 @@ export function readJsonOrYaml(text: string): Json | undefined {
   if (/^\s*(?:[[{"]|-?[\d.]+\s*$)/.test(text)) return readJson(text);
   if (text.length > LIMITS.yamlResultCharacters) return undefined;
   try {
-    return storable(parse(text, { logLevel: 'error', prettyErrors: false, resolveKnownTags: false }));
+    // The parser's own search for repeated keys is quadratic: five seconds for 20,000 keys.
+    const document = parseDocument(text, {
+      logLevel: 'error',
+      prettyErrors: false,
+      resolveKnownTags: false,
+      uniqueKeys: false,
+    });
+    let usable = document.errors.length === 0;
+    visit(document, {
+      Map(_, { items }) {
+        // A key given twice is what text that was pasted into YAML unquoted leaves behind.
+        usable &&= new Set(items.map(({ key }) => String(key))).size === items.length;
+      },
+    });
+    return usable ? storable(document.toJS()) : undefined;
   } catch {
     return undefined;
   }

@@ -9,6 +9,8 @@ import { isConversation, isMessage, readConversation } from './messages.ts';
 const JSON_LINES = /\.(jsonl|ndjson)$/i;
 /** How many lines may be broken before a file of another name is no longer taken for JSON Lines. */
 const LINES_TRIED = 20;
+/** A file that begins with this many unreadable lines is something else, and is refused at once. */
+const HOPELESS = 1000;
 
 function parsed(text: string): unknown {
   try {
@@ -112,13 +114,16 @@ function* fromLines(
     file: name,
     position: { line, column: problem.position?.column ?? 1 },
   });
+  let tried = 0;
   for (const { line, text, end } of linesOf(whole)) {
+    tried++;
     for (const value of attempt(() => parseJson({ name, text }), problems, on(line))) {
       if (isMessage(value) && !isConversation(value)) {
         messages.push(value);
         lines.push(line);
       } else yield* attempt(() => readConversation(value, name, line), problems, on(line));
     }
+    if (tried === HOPELESS && problems.length === tried) throw new InputError(problems);
     progress?.(end, whole.length);
   }
   if (messages.length === 0) return;

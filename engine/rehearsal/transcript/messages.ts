@@ -1,6 +1,7 @@
 // One conversation, in any of the formats, into turns. Each message is recognised by itself, so a mixed log loses no call.
 import { InputError, mistake } from '../../input/error.ts';
 import { isObject, type Json, type JsonObject } from '../../input/json.ts';
+import { expectKind } from '../../input/kinds.ts';
 import { LIMITS } from '../../input/limits.ts';
 import type { Call, Conversation, Result, Turn } from './conversation.ts';
 import { agentDojo } from './formats/agentdojo.ts';
@@ -25,6 +26,7 @@ export function isConversation(value: unknown): boolean {
 }
 
 export function readConversation(value: unknown, file: string, line?: number): Conversation {
+  if (isObject(value) && value.steps && value.policy) expectKind(value, 'scenario');
   if (!isConversation(value)) {
     throw mistake(
       [],

@@ -25,6 +25,8 @@ export interface CallReport {
   reason?: Code;
   reasons?: ExplainedReason[];
   confirmation?: 'inferred';
+  /** From a recording. */
+  confidence?: number;
   not_assessed?: string[];
   /** Arguments that were written as text, and read as the number or flag that the schema asks for. */
   converted?: string[];
@@ -130,6 +132,7 @@ class Replay {
     const judged = this.#options.judge?.(tx, this.#conversation, report.turn);
     const judging = judged && this.#take({ do: 'judge', tx: id, ...judged });
     if (judging?.status === 'refused') return judging.reasons;
+    if (proposal.judgement) report.confidence = proposal.judgement.confidence;
     const unassessed = unassessedChecks(tx);
     if (unassessed.length > 0) report.not_assessed = unassessed;
 

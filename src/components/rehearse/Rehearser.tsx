@@ -75,7 +75,7 @@ export function Rehearser({ opening, bundled }: Props) {
   const take = (files: File[]) =>
     intake.run(async () => {
       const sorted = await engine('rehearse').sort(++drops.current, files);
-      const [last, before] = sorted.policies.map(policies.add).reverse();
+      const [last, before] = policies.add(...sorted.policies).reverse();
       if (before) setAgainst(before.name);
       // A policy of the reader's own stays in force for the logs that follow it.
       const mereDraft = current.name.startsWith('draft') && current.text === current.original;

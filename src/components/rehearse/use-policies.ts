@@ -62,13 +62,17 @@ export function usePolicies(first: Source) {
   }
 
   /** A new policy never replaces one that the reader has: it gets a name of its own. */
-  function add({ name, text }: Source): Held {
-    const twin = all.find((policy) => !policy.bundled && policy.text === text);
-    let free = name;
-    for (let number = 2; named(free); number++) free = name.replace(/(\.\w+)?$/, ` (${number})$1`);
-    const policy = twin ?? { name: free, text, original: text, bundled: false };
-    put(policy);
-    return policy;
+  function add(...sources: Source[]): Held[] {
+    const taken = new Set(all.map(({ name }) => name));
+    return sources.map(({ name, text }) => {
+      const twin = all.find((policy) => !policy.bundled && policy.text === text);
+      let free = name;
+      for (let number = 2; taken.has(free); number++) free = name.replace(/(\.\w+)?$/, ` (${number})$1`);
+      taken.add(free);
+      const policy = twin ?? { name: free, text, original: text, bundled: false };
+      put(policy);
+      return policy;
+    });
   }
 
   function forget(policy: Held) {
