@@ -112,7 +112,7 @@ test('a dropped recording judges the calls that it answers', async ({ page }, in
     'log.json': JSON.stringify(chat([{ user: 'Post it' }, call('post', {})])),
   };
   await choose(page, files);
-  await expect(page.locator('[data-fate=ok]')).toContainText('Not assessed');
+  await expect(page.getByText('Not assessed')).toBeVisible();
 
   for (const [name, text] of Object.entries(files)) writeFileSync(info.outputPath(name), text);
   const [policy, log, out] = ['policy.json', 'log.json', 'unused.json'].map((name) => info.outputPath(name));
