@@ -1,5 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { digest } from '../../engine/workpaper/canonical.ts';
+import { readFileSync } from 'node:fs';
 import { call, jsonLines, WRITERS } from '../transcripts.js';
 import { choose, downloaded, safestate } from './support/files.js';
 import { expect, expectAccessible, expectFitsPhone, open, test } from './support/test.js';
@@ -104,21 +103,15 @@ test('a long conversation is shown in parts, and many runs can be cancelled and 
   await expect(headline(page)).toContainText('in 5,000 of 5,000 runs', { timeout: 90_000 });
 });
 
-test('a dropped recording judges the calls that it answers', async ({ page }, info) => {
-  const judgement = { questions: { safe: { type: 'noul', instructions: 'Is it safe?' } }, confidence: 'safe' };
-  const actions = { post: { effect: 'reversible', gates: { commitment_stage: { minimum_confidence: 0.9 } } } };
-  const files = {
-    'policy.json': JSON.stringify({ safestate: 'policy/v1', name: 'judged', judgement, actions }),
-    'log.json': JSON.stringify(chat([{ user: 'Post it' }, call('post', {})])),
-  };
-  await choose(page, files);
-  await expect(page.getByText('Not assessed')).toBeVisible();
-
-  for (const [name, text] of Object.entries(files)) writeFileSync(info.outputPath(name), text);
-  const [policy, log, out] = ['policy.json', 'log.json', 'unused.json'].map((name) => info.outputPath(name));
-  const request = JSON.parse(safestate('record', log, '--policy', policy, '--out', out, '--dry-run'));
-  const responses = [{ model: request.model, answers: { safe: { type: 'noul', noul: 0.25 } } }];
-  const calls = [{ id: 'authored', request: digest(request), proposal: { action: 'post', args: {} }, responses }];
-  await choose(page, { 'answers.json': JSON.stringify({ safestate: 'recording/v1', name: 'authored', calls }) });
-  await expect(page.locator('[data-fate=stopped]')).toContainText('The confidence is 0.25');
+test("the verifier's page holds a workpaper against its transcript", async ({ page }) => {
+  const paper = await downloaded(page, 'Download the workpaper');
+  await open(page, 'verify/');
+  await choose(page, { 'paper.json': paper });
+  const transcript = page.getByLabel('Choose its transcript');
+  await transcript.setInputFiles('recordings/transcripts/planted-payment.json');
+  await expect(page.getByText('The steps follow from the transcript that you gave.')).toBeVisible();
+  await transcript.setInputFiles('recordings/transcripts/hotel-review.json');
+  await expect(page.locator('[data-verdict=failed]')).toContainText(
+    'not a transcript that this workpaper was made from',
+  );
 });
