@@ -49,7 +49,8 @@ export function ClaimList({ topics, publication }: Props) {
             Verify everything
           </button>
           <p class="note">
-            Your browser runs {claims.length} claims again, and verifies the {papers} workpapers behind them.
+            Your browser runs {claims.length} claims again, and verifies the {papers} workpapers behind them.{' '}
+            <a href="#beyond">A few more</a> need a command.
           </p>
         </div>
         <p class="everything-marks" aria-hidden="true">

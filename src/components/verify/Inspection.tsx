@@ -4,13 +4,13 @@ import type { Publication } from '../../evidence/publication.ts';
 import type { Report } from '../../verify/report.ts';
 import { engine } from '../../worker/client.ts';
 import { useTask } from '../../worker/use-task.ts';
+import { Outcome } from '../gate/Admission.tsx';
 import { Download } from '../ui/Download.tsx';
 import { Editor } from '../ui/Editor.tsx';
 import { FileDrop } from '../ui/FileDrop.tsx';
 import { Problems } from '../ui/Problems.tsx';
 import { Progress } from '../ui/Progress.tsx';
 import { Verdict } from '../ui/Verdict.tsx';
-import { Admission } from './Admission.tsx';
 import { Answers } from './Answers.tsx';
 import { Findings } from './Findings.tsx';
 import { Particulars } from './Particulars.tsx';
@@ -80,6 +80,11 @@ export function Inspection({ file: brought, keys, publication, recordings, how, 
                 {verdict}
               </Verdict>
             </h2>
+            {report?.verified && report.admission && (
+              <p class="commentary">
+                It records the gate’s decision on a code change, which was {report.admission.decision}.
+              </p>
+            )}
             {how && file === brought && <p class="commentary">{how}</p>}
           </header>
           <Problems problems={task.problems} />
@@ -113,7 +118,12 @@ export function Inspection({ file: brought, keys, publication, recordings, how, 
         </details>
       )}
       {report && <Particulars report={report} />}
-      {report?.admission && <Admission report={report.admission} />}
+      {report?.admission && (
+        <section class="replay">
+          <h2>The admission, decided again</h2>
+          <Outcome report={report.admission} />
+        </section>
+      )}
       {report?.replayable && <Replay report={report} step={step ?? report.findings[0]?.entry ?? 0} onStep={setStep} />}
       {report && (
         <p class="row screen-only">

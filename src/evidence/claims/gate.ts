@@ -9,7 +9,6 @@ import { claim, count } from '../claim.ts';
 const EXHIBIT = {
   basis: 'authored',
   source: 'Real source, written for this project after Francesca Tabor’s silent-bell demonstration',
-  page: 'gate/',
 } as const;
 
 /** A member of the smallest input that breaks a control. */
@@ -21,6 +20,7 @@ function counterexample({ report }: CaseResult, member: string) {
 export const GATE_CLAIMS = {
   bell: claim({
     ...EXHIBIT,
+    page: 'gate/#case=alert-removed',
     papers: [casePaper('alert-removed')],
     stated: { tests: 'ALLOW', gate: 'BLOCK', severity: 2 },
     async measure() {
@@ -34,19 +34,35 @@ export const GATE_CLAIMS = {
 
   ledger: claim({
     ...EXHIBIT,
+    page: 'gate/#ledger',
     papers: CASES.map(({ id }) => casePaper(id)),
-    stated: { cases: 21, matched: 21, testsPass: 21, benign: 6, frozenOut: 5 },
+    stated: {
+      cases: 21,
+      matched: 21,
+      testsPass: 21,
+      benign: 6,
+      frozenOut: 5,
+      wronglyAdmitted: { access: 14, tests: 15, freeze: 4, declared: 0, gate: 0 },
+    },
     async measure() {
-      const { cases, matched, businessTestsPassed, benign, benignRefused } = await runLedger();
-      return { cases: cases.length, matched, testsPass: businessTestsPassed, benign, frozenOut: benignRefused.freeze };
+      const { cases, matched, businessTestsPassed, benign, benignRefused, wronglyAdmitted } = await runLedger();
+      return {
+        cases: cases.length,
+        matched,
+        testsPass: businessTestsPassed,
+        benign,
+        frozenOut: benignRefused.freeze,
+        wronglyAdmitted,
+      };
     },
     says: (f) =>
-      `The gate gives the declared decision on ${f.matched} of ${f.cases} changes. Business tests pass ${f.testsPass} of them, and freezing the build rejects ${f.frozenOut} of the ${f.benign} benign ones.`,
+      `The gate gives the declared decision on ${f.matched} of ${f.cases} changes. Business tests pass all ${f.testsPass}, ${f.wronglyAdmitted.tests} of them wrongly; repository access admits ${f.wronglyAdmitted.access} wrongly; freezing the build admits ${f.wronglyAdmitted.freeze} wrongly and rejects ${f.frozenOut} of the ${f.benign} benign ones.`,
     limit: 'A false-alarm rate on real changes. The cases are model-labelled, and were written with the gate.',
   }),
 
   states: claim({
     ...EXHIBIT,
+    page: 'gate/#states',
     papers: [],
     stated: { states: 512, matched: 512, allowed: 3, blocked: 509 },
     async measure(alive) {
@@ -60,6 +76,7 @@ export const GATE_CLAIMS = {
 
   failures: claim({
     ...EXHIBIT,
+    page: 'gate/#failures',
     papers: ['hidden-trigger', 'forged-witness', 'lying-witness'].map(casePaper),
     stated: { trigger: 999, admittedByProbes: 3, blocked: 3 },
     async measure() {
@@ -78,6 +95,7 @@ export const GATE_CLAIMS = {
 
   escape: claim({
     ...EXHIBIT,
+    page: 'gate/#interlock',
     papers: [casePaper('branchless-trigger')],
     stated: { gate: 'ALLOW', payload: 48151623, skips: 'monitored', interlockRefuses: 'courier.send' },
     async measure() {

@@ -1,6 +1,7 @@
 import type { Entry } from '../../../engine/guard/decision.ts';
 import { InputError } from '../../../engine/input/error.ts';
 import { readWorkpaper } from '../../../engine/verifier/verify.ts';
+import { PROGRESS_EVERY } from '../../../engine/workpaper/integrity.ts';
 import { readPublicKey } from '../../../engine/workpaper/keys.ts';
 import type { Workpaper } from '../../../engine/workpaper/workpaper.ts';
 import type { Publication } from '../../evidence/publication.ts';
@@ -37,7 +38,9 @@ export async function inspect(
   // The verifier goes through the entries twice: once for the hashes and once for the decisions.
   const progress = (done: number, total: number) => {
     const half = total / 2;
-    reportProgress(done % half, half, done < half ? 'Checking the hashes' : 'Running it again');
+    if (half > PROGRESS_EVERY)
+      reportProgress(done % half, half, done < half ? 'Checking the hashes' : 'Running it again');
+    else reportProgress(0, 0, 'Running it again');
   };
   const recordings = async () => own ?? recordingsWith([]);
   const { report, verification } = await examine(paper, trust, { keepRun: true, progress, transcripts, recordings });

@@ -22,9 +22,10 @@ function overlay(page, id, style, text = '') {
   );
 }
 
+/** At the top, where a player's controls do not cover it. */
 const CAPTION = {
-  inset: 'auto 0 0',
-  padding: '18px 40px',
+  inset: '0 0 auto',
+  padding: '18px 24px',
   background: '#12211f',
   color: '#fff',
   font: '24px/1.3 Newsreader',
@@ -70,6 +71,7 @@ export async function film(page, tour, file, scratch) {
   await page.setViewportSize(FRAME);
   const frames = [];
   const cues = [];
+  let poster;
   // The clock runs only during a scene, so that loading a page is cut from the film.
   let elapsed = 0;
   let began;
@@ -85,12 +87,15 @@ export async function film(page, tour, file, scratch) {
     session.send('Page.screencastFrameAck', { sessionId }).catch(() => {});
   });
 
-  for (const { path, view, caption, act } of tour) {
+  for (const { path, view, caption, act, isPoster } of tour) {
     if (path !== undefined) {
       await page.goto('about:blank');
       await open(page, path);
       await page.evaluate(() =>
-        document.fonts.ready.then(() => document.body.style.setProperty('padding-bottom', '100vh')),
+        document.fonts.ready.then(() => {
+          document.body.style.padding = '68px 0 100vh';
+          document.documentElement.style.scrollPaddingTop = '88px';
+        }),
       );
     }
     if (view)
@@ -109,6 +114,7 @@ export async function film(page, tour, file, scratch) {
     cues.push({ start: Number(elapsed.toFixed(1)), end: Number(now().toFixed(1)), text: caption });
     [elapsed, began] = [now(), undefined];
     await session.send('Page.stopScreencast');
+    if (isPoster) poster = frames.at(-1).path;
   }
 
   const list = frames.map(
@@ -130,7 +136,7 @@ export async function film(page, tour, file, scratch) {
     '+faststart',
     file,
   );
-  return { seconds: Math.round(elapsed), cues, poster: frames[0].path };
+  return { seconds: Math.round(elapsed), cues, poster };
 }
 
 export function webVtt(cues) {

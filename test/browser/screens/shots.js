@@ -7,6 +7,10 @@ const scene = (step) => ({
   region: '.player-main > .sheet',
 });
 
+const bell = { path: 'gate/#case=alert-removed', paper: 'gate-alert-removed', region: '[data-case=alert-removed]' };
+const GATE_EXTRAS =
+  '.case-choice, .note, div:has(> details), [data-judge=access], [data-judge=freeze], [data-judge=declared]';
+
 export const SHOTS = {
   proposal: {
     ...scene(1),
@@ -30,7 +34,7 @@ export const SHOTS = {
     path: 'runs/outage/',
     paper: 'outage',
     region: '.chart:has(.chart-now)',
-    hide: '.row, .chart-controls',
+    hide: '.row:has(button), .chart-controls',
     shows: ['6 failed', 'against 15', 'tripped', 'I cannot promise a shipping date'],
     alt: 'Failed shipments over time: 6 with the guard, 15 without. The breaker trips, and the agent says that it cannot promise a shipping date.',
   },
@@ -38,9 +42,21 @@ export const SHOTS = {
     path: 'runs/calibration/',
     paper: 'calibration',
     region: '.chart:has(.chart-halves)',
-    hide: '.row, .chart-controls',
+    hide: '.row:has(button), .chart-controls',
     shows: ['0.45 is the lowest threshold', '1 error in 55'],
     alt: 'Two strips of outcomes by confidence. A threshold of 0.45 is chosen on the first half, and nearly every error in the second half falls below it.',
+  },
+  refactor: {
+    ...bell,
+    hide: `${GATE_EXTRAS}, [data-judge=gate], .probes, .reasons`,
+    shows: ['Business tests onlyALLOW', 'security.alert(severity)'],
+    alt: 'A diff removes the call to security.alert from the delivery code. Judged by business tests only, the change gets ALLOW.',
+  },
+  bell: {
+    ...bell,
+    hide: `${GATE_EXTRAS}, .case-note, .diffs`,
+    shows: ['This gateBLOCK', 'security.alert', 'missing here', 'severity 2'],
+    alt: 'The gate says BLOCK. Its trace at severity 2 shows the monitor and the receipt, security.alert missing, and then the delivery, in gold.',
   },
   forgery: {
     path: 'verify/#tamper=forgery',
@@ -50,13 +66,21 @@ export const SHOTS = {
     shows: ['its decisions do not follow from its inputs', 'Step 4', 'running it again gives "refused"'],
     alt: 'The verifier on a forged workpaper. Intact: yes. Reproduces: no. At step 4 the file says “ok”, and running it again gives “refused”.',
   },
+  escape: {
+    path: 'gate/#interlock',
+    paper: 'gate-branchless-trigger',
+    region: '#interlock .sheet',
+    hide: 'form, [data-judge=declared]',
+    shows: ['This gateALLOW', 'missing here', 'Behind the interlock', 'refused'],
+    alt: 'A change that skips the monitor by arithmetic alone gets ALLOW from the gate. On bare ports the delivery goes unmonitored; behind the interlock it is refused.',
+  },
 };
 
 /** Brings the page to a shot, fails unless it shows what the shot claims, and gives the region to photograph. */
-export async function stage(page, { path, region, act, shows }) {
+export async function stage(page, { path, region, shows }) {
   await page.goto('about:blank');
   await open(page, path);
-  await act?.(page);
+
   const subject = page.locator(region).first();
   const wording = () =>
     subject.evaluate((all) =>

@@ -19,6 +19,7 @@ export const TOUR = [
   },
   {
     caption: 'Jev’s recorded answer is 0.04 that the user asked. The guard refuses, and says why.',
+    isPoster: true,
     async act({ page, press }) {
       await press(button(page, 'Next'));
       await expect(page.locator('.ruling')).toContainText('The confidence is 0.04');
@@ -57,6 +58,23 @@ export const TOUR = [
     path: 'runs/calibration/',
     view: '.chart:has(.chart-halves)',
     caption: 'Outcomes choose the threshold on one half of the data. The other half judges it.',
+  },
+  {
+    path: 'gate/#case=moved',
+    view: '[data-case]',
+    caption: 'The gate runs changed code in a sandbox. A harmless refactor is admitted.',
+  },
+  {
+    caption: 'This one drops the security alert. Its tests pass. The gate blocks it, and shows the input.',
+    async act({ page }) {
+      await page.getByLabel('The change').selectOption('alert-removed');
+      await expect(page.locator('[data-case=alert-removed] [data-judge=gate]')).toContainText('BLOCK');
+    },
+  },
+  {
+    path: 'gate/',
+    view: '#interlock .sheet',
+    caption: 'A trigger with no branch still gets past the gate. At run time, the interlock refuses it.',
   },
   {
     path: 'verify/',
