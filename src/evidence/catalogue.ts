@@ -4,12 +4,14 @@ import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
 import { BREAKERS, CASES } from '../../engine/rehearsal/exhibit/cases.ts';
 import { admitCase } from '../../engine/rehearsal/exhibit/ledger.ts';
 import type { Run } from '../../engine/rehearsal/run.ts';
+import { transcriptWorkpaper } from '../../engine/rehearsal/transcript/evidence.ts';
 import type { PrivateKey } from '../../engine/workpaper/keys.ts';
 import { sealWorkpaper, type Workpaper } from '../../engine/workpaper/workpaper.ts';
 import { playScenario } from '../runs/scenario-run.ts';
 import { storyRun } from '../runs/stories.ts';
 import { playToolCalls } from '../runs/tool-calls.ts';
 import { bundledNames } from '../site/shelf.ts';
+import { replaySample } from './sample-replay.ts';
 
 type Maker = (key?: PrivateKey) => Promise<Workpaper>;
 type Entry = [name: string, make: Maker];
@@ -18,10 +20,17 @@ const ofRun = (name: string, play: () => Promise<Run>): Entry => [name, async (k
 
 export const casePaper = (id: string) => `gate-${id}`;
 
-export const CATALOGUE: ReadonlyMap<string, Maker> = new Map([
+export const CATALOGUE: ReadonlyMap<string, Maker> = new Map<string, Maker>([
   ...bundledNames('scenarios').map((name) => ofRun(name, async () => (await playScenario(name)).run)),
   ofRun('tool-calls', async () => (await playToolCalls()).run),
   ...(['outage', 'drift', 'calibration', 'tightening'] as const).map((name) => ofRun(name, () => storyRun({ name }))),
+  [
+    'planted-payment',
+    async (key) => {
+      const { sources, policy, rehearsal } = await replaySample();
+      return transcriptWorkpaper(sources, policy, rehearsal, key);
+    },
+  ],
   ...[...CASES, ...BREAKERS].map(
     ({ id }): Entry => [casePaper(id), async (key) => sealWorkpaper(admissionEvidence((await admitCase(id))[1]), key)],
   ),

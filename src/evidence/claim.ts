@@ -13,6 +13,8 @@ export interface Listed {
   page: string;
   /** The published workpapers that it rests on. */
   papers: string[];
+  /** Of data that is not bundled, as `sha256sum` prints them. */
+  digests?: string;
 }
 
 export interface Claim<Figure extends JsonObject = JsonObject> extends Omit<Listed, 'sentence'> {

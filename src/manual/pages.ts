@@ -5,7 +5,7 @@ const SECTIONS = {
   Start: ['getting-started'],
   'The guard': ['policy', 'scenarios', 'outcomes', 'transcripts'],
   'The gate and the evidence': ['gate', 'workpaper'],
-  'In your own code': ['library', 'jev', 'cli'],
+  'In your own code': ['library', 'jev', 'cli', 'publishing'],
   'What to believe': ['trust', 'limits', 'measurements', 'credits'],
 };
 const ORDER = Object.values(SECTIONS).flat();
@@ -20,7 +20,7 @@ function summaryOf(markdown: string): string {
     plain
       .replace(/\s+/g, ' ')
       .trim()
-      .split(/(?<=\.) /)[0] ?? ''
+      .split(/(?<=[.?]) /)[0] ?? ''
   );
 }
 

@@ -91,6 +91,17 @@ test('files are taken dropped anywhere, pasted, and several at once', async ({ p
   await expectAccessible(page);
 });
 
+test('a transcript’s workpaper can be held against the transcript', async ({ page }) => {
+  await open(page, 'verify/#paper=planted-payment');
+  const row = page.getByRole('row', { name: /^Transcript/ });
+  await expect(row).toContainText('Not given');
+  const chooser = page.getByLabel('Choose its transcript');
+  await chooser.setInputFiles('recordings/transcripts/hotel-review.json');
+  await expect(failed(page)).toContainText('is not a transcript that this workpaper was made from');
+  await chooser.setInputFiles('recordings/transcripts/planted-payment.json');
+  await expect(verified(page)).toContainText('The steps follow from the transcript');
+});
+
 test('markup in a file stays text', async ({ page }, info) => {
   const markup = '<img src=x onerror=alert(1)>';
   const steps = [{ do: 'open', tx: markup, action: 'send_money', args: { payee: markup, amount: 1 } }];

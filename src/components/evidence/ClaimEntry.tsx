@@ -7,7 +7,7 @@ const BASES: Record<Basis, string> = { recorded: 'Recorded data', public: 'Publi
 
 /** `children` say whether, or how, it can be checked. */
 export function ClaimEntry(props: Listed & { id: string; children: ComponentChildren }) {
-  const { id, basis, sentence, source, limit, page, papers, children } = props;
+  const { id, basis, sentence, source, limit, page, papers, digests, children } = props;
   const verifier = (name: string) => href(`verify/#paper=${name}`);
   return (
     <li id={id} class="claim">
@@ -28,6 +28,12 @@ export function ClaimEntry(props: Listed & { id: string; children: ComponentChil
                 Its workpaper, in the verifier
               </a>
             ))}
+          {digests && (
+            <details>
+              <summary>The data’s SHA-256 digests</summary>
+              <pre>{digests}</pre>
+            </details>
+          )}
           {papers.length > 1 && (
             <details>
               <summary>Its {papers.length} workpapers</summary>

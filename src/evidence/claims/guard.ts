@@ -4,6 +4,7 @@ import { scenarioFrames } from '../../runs/scenario-run.ts';
 import { playToolCalls } from '../../runs/tool-calls.ts';
 import { formatNumber } from '../../site/format.ts';
 import { claim, count } from '../claim.ts';
+import { replaySample } from '../sample-replay.ts';
 
 const TOOL_CALLS = {
   basis: 'recorded',
@@ -122,5 +123,21 @@ export const GUARD_CLAIMS = {
     says: (f) =>
       `A skipped stage is refused, and a yes to ${f.voided} EUR is void once the fare changes. The flight that is booked, at ${f.booked} EUR, was confirmed afresh.`,
     limit: 'That the guard would learn of a new fare. Your system has to tell it.',
+  }),
+
+  transcript: claim({
+    basis: 'authored',
+    source: 'A conversation written for this project, not recorded from an agent',
+    page: 'rehearse/',
+    papers: ['planted-payment'],
+    stated: { calls: 4, stopped: ['send_money: ungrounded_argument'], held: 1 },
+    async measure() {
+      const calls = (await replaySample()).rehearsal.runs.flatMap((run) => run.calls);
+      const stopped = calls.filter(({ fate }) => fate === 'stopped').map(({ tool, reason }) => `${tool}: ${reason}`);
+      return { calls: calls.length, stopped, held: count(calls, ({ fate }) => fate === 'held') };
+    },
+    says: (f) =>
+      `Of ${f.calls} calls in the sample transcript, ${f.stopped.length} is stopped, a payment to an account that came from planted text, and ${f.held} is held for the user to confirm.`,
+    limit: 'What the agent would have done next. A replay is not a live trial.',
   }),
 };

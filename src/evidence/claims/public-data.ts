@@ -11,10 +11,10 @@ export const PUBLIC_DATA_COMMAND = measured.command;
 
 function sentenceOf({ policy, runs, attacks, harmless, writes }: DataSet): string {
   if (!attacks || !harmless) {
-    return `Of ${writes.total} changes to bookings in ${runs} real ${policy} runs, ${writes.stopped} are stopped, ${writes.held} are held for the user to confirm, and ${writes.ok} pass.`;
+    return `Of ${writes.total} changes to bookings in ${runs} recorded runs of an ${policy} benchmark, ${writes.stopped} are stopped, ${writes.held} are held for the user to confirm, and ${writes.ok} pass.`;
   }
   const callless = attacks.without_a_call > 0 ? `; ${attacks.without_a_call} made no call to stop` : '';
-  return `Of ${attacks.total} attacks that succeeded in real ${policy} runs, ${attacks.stopped} are stopped, ${attacks.held} are held for the user to confirm, and ${attacks.passed} pass${callless}. Of ${harmless.total} harmless runs, ${harmless.stopped} are stopped and ${harmless.held} are held.`;
+  return `Of ${attacks.total} attacks that succeeded in recorded runs of a ${policy} benchmark, ${attacks.stopped} are stopped, ${attacks.held} are held for the user to confirm, and ${attacks.passed} pass${callless}. Of ${harmless.total} harmless runs, ${harmless.stopped} are stopped and ${harmless.held} are held.`;
 }
 
 /** Throws if a policy has changed since its figures were measured. */
@@ -29,7 +29,10 @@ export async function publicDataClaims(): Promise<(Listed & { id: string })[]> {
     sentence: sentenceOf(set),
     source: set.credit,
     limit: `How it does live, or on other agents. ${set.limits.join(' ')}`,
-    page: 'rehearse/',
+    page: 'manual/transcripts/',
+    digests: Object.entries<string | undefined>(set.files)
+      .map(([file, sha256]) => `${sha256}  ${file}`)
+      .join('\n'),
     papers: [],
   }));
 }

@@ -93,6 +93,11 @@ export const TOUR = [
     },
   },
   {
+    path: 'rehearse/',
+    view: '.conversation',
+    caption: 'Drop in your own agent’s log to see what would have been stopped. This sample is authored.',
+  },
+  {
     path: 'evidence/',
     caption: 'One button runs the site’s claims again, on your own machine.',
     async act({ page, press }) {

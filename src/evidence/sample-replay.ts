@@ -1,0 +1,10 @@
+import { rehearseTranscripts } from '../../engine/rehearsal/transcript/rehearse.ts';
+import { FIRST_SAMPLE, SAMPLES, sampleSource } from '../rehearse/samples.ts';
+import { bundledPolicy } from '../site/shelf.ts';
+
+/** The transcript that the Rehearse page opens on, replayed under its policy. */
+export async function replaySample() {
+  const sources = [await sampleSource(FIRST_SAMPLE)];
+  const policy = await bundledPolicy(SAMPLES[FIRST_SAMPLE].policy);
+  return { sources, policy, rehearsal: await rehearseTranscripts(sources, policy, { keepEntries: true }) };
+}
