@@ -18,6 +18,7 @@ const EFFECTS = { read: 'only reads', reversible: 'can be undone', irreversible:
 export function verdictOf({ step, decision, executed }: Frame): { tone: Tone; word: string } {
   if (decision.status === 'refused') return { tone: 'stop', word: 'Refused' };
   if (executed) return { tone: 'effect', word: 'Executed' };
+  if (step.do === 'confirm') return { tone: 'pass', word: 'Confirmed' };
   // Taking a proposal or a fact approves nothing, so it must not look like a yes.
   return step.do === 'advance' ? { tone: 'pass', word: 'Passed' } : { tone: 'none', word: 'Noted' };
 }

@@ -27,7 +27,7 @@ test.describe(() => {
       const { alt, path, paper, shows, hide } = shot;
       const still = { alt, path, paper, result: await sealedResult(request, paper), shows, files: {} };
       for (const [size, width] of Object.entries(WIDTHS)) {
-        await page.setViewportSize({ width, height: 900 });
+        await page.setViewportSize({ width, height: 1400 });
         const subject = await stage(page, shot);
         await subject.evaluate((region, controls) => {
           region.style.minHeight = '0';
