@@ -6,6 +6,7 @@ import { type Condition, compileCondition } from '../rules/expression.ts';
 import { type ArgumentRules, compileArguments } from './arguments.ts';
 import { placeholdersOf } from './consequence.ts';
 import { checkContextSettings } from './context-settings.ts';
+import type { Outlook } from './decision.ts';
 import type { ActionDocument, GateDocument, PolicyDocument } from './policy-shape.ts';
 import { routeOf, STAGES, type Stage } from './stages.ts';
 import { type Micros, micros } from './time.ts';
@@ -30,6 +31,8 @@ export interface Entrance {
   facts: Fact[];
   minimumConfidence?: number;
   rules: Rule[];
+  /** What the state JSON says of this stage, from the one before it. */
+  outlook: Outlook;
 }
 
 export interface Action {
@@ -75,7 +78,7 @@ export async function compileAction(name: string, document: ActionDocument, poli
   const written = document.authority?.limit;
   const limit = written ? await compileRule(written, declared, [...path, 'authority', 'limit']) : undefined;
   const route = routeOf(document.effect, document.evaluation ?? true);
-  const entrances = await compileEntrances(gates, declared, [...path, 'gates']);
+  const entrances = await compileEntrances(document, declared, [...path, 'gates']);
   const { minimumConfidence: threshold, rules } = entrances.at(-1) as Entrance;
   const learner = (['drift', 'learning'] as const).find((key) => document[key]);
   if (learner && threshold === undefined) throw mistake([...path, learner], 'needs a gate with a minimum_confidence');
@@ -104,13 +107,13 @@ function factsOf(gate: GateDocument): Fact[] {
   ];
 }
 
-async function compileEntrances(gates: GateDocument[], declared: Declared, path: Path): Promise<Entrance[]> {
+async function compileEntrances({ gates }: ActionDocument, declared: Declared, path: Path): Promise<Entrance[]> {
   const entrances: Entrance[] = [];
   const facts = new Map<string, Fact>();
   const rules: Rule[] = [];
   let minimumConfidence: number | undefined;
-  for (const [index, gate] of gates.entries()) {
-    const stage = STAGES[index] as Stage;
+  for (const stage of STAGES) {
+    const gate = gates?.[stage] ?? {};
     for (const fact of factsOf(gate)) {
       const { attested, maxAge } = facts.get(fact.name) ?? fact;
       facts.set(fact.name, {
@@ -125,7 +128,11 @@ async function compileEntrances(gates: GateDocument[], declared: Declared, path:
     }
     if (gate.minimum_confidence !== undefined)
       minimumConfidence = Math.max(minimumConfidence ?? 0, gate.minimum_confidence);
-    entrances.push({ stage, facts: [...facts.values()], minimumConfidence, rules: [...rules] });
+    const outlook: Outlook = {
+      allowed_transitions: [stage, 'cancellation'],
+      gates: gates?.[stage] ? { [stage]: gate } : {},
+    };
+    entrances.push({ stage, facts: [...facts.values()], minimumConfidence, rules: [...rules], outlook });
   }
   return entrances;
 }

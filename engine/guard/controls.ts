@@ -1,9 +1,9 @@
 // What a guard remembers about one action across transactions: its switches, budget, breaker and outcome loop.
 import { canonical } from '../workpaper/canonical.ts';
-import type { Action } from './action.ts';
+import type { Action, Entrance } from './action.ts';
 import type { Breaker } from './breaker.ts';
 import { Budget } from './budget.ts';
-import type { BreakerStatus, GuardEvent, PublishedState } from './decision.ts';
+import type { BreakerStatus, GuardEvent, Outlook, PublishedState } from './decision.ts';
 import type { Attempt } from './entrance.ts';
 import { DriftWatch } from './loop/drift.ts';
 import { Learner, sampleOf } from './loop/learner.ts';
@@ -12,13 +12,11 @@ import type { Result } from './steps.ts';
 import type { Micros } from './time.ts';
 import { type Execution, placeOf, type Refusal, type Transaction } from './transaction.ts';
 
-type Outlook = Pick<PublishedState, 'allowed_transitions' | 'gates'>;
-
 const CLOSED: Outlook = { allowed_transitions: [], gates: {} };
 
 export class Controls {
   killedByName = false;
-  killedWithAll = false;
+  #killedWithAll = false;
   readonly learner: Learner;
   readonly drift: DriftWatch | undefined;
   readonly #action: Action;
@@ -26,9 +24,7 @@ export class Controls {
   readonly #budget: Budget | undefined;
   readonly #emit: (event: GuardEvent) => void;
   /** Irreversible calls whose outcome is unknown: the ids of their transactions, by their arguments. */
-  readonly #unsettled = new Map<string, Set<string>>();
-  #outlooks: Outlook[] = [];
-  #outlooksThreshold: number | undefined;
+  #unsettled: Map<string, Set<string>> | undefined;
 
   constructor(action: Action, breaker: Breaker | undefined, emit: (event: GuardEvent) => void) {
     const { authority, drift } = action.document;
@@ -41,19 +37,24 @@ export class Controls {
   }
 
   get status(): BreakerStatus {
-    if (this.killedByName || this.killedWithAll) return 'killed';
+    if (this.killedByName || this.#killedWithAll) return 'killed';
     return this.drift?.drifted ? 'tripped' : (this.#breaker?.status ?? 'active');
   }
 
+  /** The switch for everything leaves reads alone. */
+  killWithAll(killed: boolean): void {
+    this.#killedWithAll = killed && this.#action.document.effect !== 'read';
+  }
+
   checkSwitches({ entrance, now, faults }: Attempt): void {
-    if (this.killedByName || this.killedWithAll) faults.push(reasons.killed());
+    if (this.killedByName || this.#killedWithAll) faults.push(reasons.killed());
     const open = this.#breaker?.refusal(entrance.stage === 'execution_stage', now);
     if (open) faults.push(open);
     if (this.drift?.drifted) faults.push(reasons.drifted());
   }
 
   checkHistory(attempt: Attempt): void {
-    if (this.#unsettled.size > 0) {
+    if (this.#unsettled?.size) {
       const [twin] = this.#unsettled.get(canonical(attempt.tx.proposal.args)) ?? [];
       if (twin !== undefined) attempt.faults.push(reasons.unsettledTwin(twin));
     }
@@ -95,6 +96,7 @@ export class Controls {
   #markUnsettled({ id, proposal }: Transaction, unsettled: boolean): void {
     if (this.#action.document.effect !== 'irreversible') return;
     const call = canonical(proposal.args);
+    this.#unsettled ??= new Map();
     const ids = this.#unsettled.get(call) ?? new Set();
     if (unsettled) this.#unsettled.set(call, ids.add(id));
     else if (ids.delete(id) && ids.size === 0) this.#unsettled.delete(call);
@@ -113,17 +115,10 @@ export class Controls {
 
   /** The next stage and its gate, showing the threshold that is in force. */
   #outlookFrom(position: number): Outlook {
+    const { stage, outlook } = this.#action.entrances[position + 1] as Entrance;
     const { threshold } = this.learner;
-    if (this.#outlooks.length === 0 || threshold !== this.#outlooksThreshold) {
-      this.#outlooksThreshold = threshold;
-      this.#outlooks = this.#action.route.slice(1).map((next) => {
-        const gate = this.#action.document.gates?.[next];
-        const learned = threshold !== undefined && gate?.minimum_confidence !== undefined;
-        const gates = gate ? { [next]: learned ? { ...gate, minimum_confidence: threshold } : gate } : {};
-        return { allowed_transitions: [next, 'cancellation'], gates };
-      });
-    }
-    return this.#outlooks[position] as Outlook;
+    if (threshold === undefined || outlook.gates[stage]?.minimum_confidence === undefined) return outlook;
+    return { ...outlook, gates: { [stage]: { ...outlook.gates[stage], minimum_confidence: threshold } } };
   }
 }
 

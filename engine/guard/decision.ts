@@ -14,6 +14,8 @@ export interface PublishedState {
   safety_status: { circuit_breaker: BreakerStatus; refusal_flag: boolean };
 }
 
+export type Outlook = Pick<PublishedState, 'allowed_transitions' | 'gates'>;
+
 /** Something that the guard did of its own accord, during a step or in the time before it. */
 export type GuardEvent =
   | { type: 'tripped' | 'probing' | 'recovered'; breaker: string; at: number }

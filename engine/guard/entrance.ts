@@ -87,6 +87,7 @@ const NO_ANSWERS = {};
 /** True when there is nothing more to report: it holds, its stored result was taken, or its cause is listed already. */
 function evaluate({ tx, attested, replay, faults }: Attempt, condition: Condition, check: string): boolean | undefined {
   const { proposal } = tx;
+  if (proposal.upheld.includes(condition)) return true;
   if (replay && isUnassessable(tx, condition)) return true;
   if (attested && condition.reads.some((path) => readsHidden(proposal, path))) {
     faults.push(...attested(check));
@@ -96,6 +97,7 @@ function evaluate({ tx, attested, replay, faults }: Attempt, condition: Conditio
   const { args, fields, judgement } = proposal;
   const origins = proposal.origins && originsForRules(proposal.origins);
   const holds = condition.test({ args, fields, origins, answers: judgement?.answers ?? NO_ANSWERS });
+  if (holds) proposal.upheld.push(condition);
   return holds === undefined && isExplained(condition, faults, 'invalid_arguments') ? true : holds;
 }
 

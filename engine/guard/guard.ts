@@ -28,27 +28,25 @@ export class Guard {
   readonly policy: Policy;
   readonly #attested: Attested | undefined;
   readonly #replay: boolean;
-  readonly #breakers: Breaker[];
+  readonly #breakers = new Map<string, Breaker>();
+  /** Made on first use: a replay starts a guard for each conversation, and most actions never come up. */
   readonly #controls = new Map<string, Controls>();
   readonly #transactions = new Map<string, Transaction>();
   /** Refusals of actions outside the policy. They have no transaction, yet a reviewer may label them. */
   readonly #unopened = new Map<string, Refusal>();
   #now: Micros = 0;
+  #killedAll = false;
   #events: GuardEvent[] | undefined;
+  readonly #emit = (event: GuardEvent): void => {
+    this.#events ??= [];
+    this.#events.push(event);
+  };
 
   constructor(policy: Policy, options: GuardOptions = {}) {
     this.policy = policy;
     this.#attested = options.attested;
     this.#replay = options.replay ?? false;
-    const emit = (event: GuardEvent): void => {
-      this.#events ??= [];
-      this.#events.push(event);
-    };
-    const breakers = new Map([...policy.breakers].map(([name, settings]) => [name, new Breaker(name, settings, emit)]));
-    this.#breakers = [...breakers.values()];
-    for (const [name, action] of policy.actions) {
-      this.#controls.set(name, new Controls(action, breakers.get(action.document.breaker as string), emit));
-    }
+    for (const [name, settings] of policy.breakers) this.#breakers.set(name, new Breaker(name, settings, this.#emit));
   }
 
   transaction(id: string): Readonly<Transaction> | undefined {
@@ -61,7 +59,8 @@ export class Guard {
   }
 
   controls(action: string): Pick<Controls, 'status' | 'learner' | 'drift'> | undefined {
-    return this.#controls.get(action);
+    const known = this.policy.actions.get(action);
+    return known && this.#controlsOf({ action: known });
   }
 
   step(step: Step): Decision {
@@ -104,7 +103,7 @@ export class Guard {
 
   #passTime(at: number | undefined): void {
     if (at !== undefined) this.#now = Math.max(this.#now, micros(at));
-    for (const breaker of this.#breakers) breaker.passTime(this.#now);
+    if (this.#breakers.size > 0) for (const breaker of this.#breakers.values()) breaker.passTime(this.#now);
   }
 
   #checkRole({ do: name, by }: Step): Faults {
@@ -127,9 +126,9 @@ export class Guard {
     if (step.do === 'inspect') return undefined;
     if (step.do === 'outcome') return this.#controlsOf(tx).settle(tx, step.result, this.#now);
     if (tx.cancelled || tx.execution) return reasons.closed(tx.cancelled ? 'cancelled' : 'executed');
+    if (step.do === 'advance') return step.to === 'cancellation' ? cancel(tx) : this.#advance(tx, step.to);
+    if (step.do !== 'restate' && step.do !== 'confirm') tx.proposal.upheld = [];
     switch (step.do) {
-      case 'advance':
-        return step.to === 'cancellation' ? cancel(tx) : this.#advance(tx, step.to);
       case 'cancel':
         return cancel(tx);
       case 'amend':
@@ -205,13 +204,13 @@ export class Guard {
 
   #operate(step: StepOf<'kill' | 'resume' | 'accept'>): Faults {
     if (step.action === undefined) {
-      for (const [name, controls] of this.#controls) {
-        controls.killedWithAll = step.do === 'kill' && this.policy.actions.get(name)?.document.effect !== 'read';
-      }
+      this.#killedAll = step.do === 'kill';
+      for (const controls of this.#controls.values()) controls.killWithAll(this.#killedAll);
       return undefined;
     }
-    const controls = this.#controls.get(step.action);
-    if (!controls) return reasons.unknownAction(step.action, this.policy.actions.keys());
+    const action = this.policy.actions.get(step.action);
+    if (!action) return reasons.unknownAction(step.action, this.policy.actions.keys());
+    const controls = this.#controlsOf({ action });
     if (step.do === 'accept') {
       return controls.learner.accept(step.threshold)
         ? undefined
@@ -222,8 +221,14 @@ export class Guard {
     controls.killedByName = step.do === 'kill';
   }
 
-  #controlsOf(tx: Transaction): Controls {
-    return this.#controls.get(tx.action.name) as Controls;
+  #controlsOf({ action }: Pick<Transaction, 'action'>): Controls {
+    let controls = this.#controls.get(action.name);
+    if (!controls) {
+      controls = new Controls(action, this.#breakers.get(action.document.breaker as string), this.#emit);
+      controls.killWithAll(this.#killedAll);
+      this.#controls.set(action.name, controls);
+    }
+    return controls;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from '../input/json.ts';
 import type { Answers } from '../jev/wire.ts';
+import type { Condition } from '../rules/expression.ts';
 import type { Action } from './action.ts';
 import type { Flight } from './breaker.ts';
 import type { Reservation } from './budget.ts';
@@ -24,6 +25,8 @@ export interface Proposal {
   origins: Origins | undefined;
   options: readonly JsonObject[] | undefined;
   judgement: Judgement | undefined;
+  /** Conditions that have held since the fields, origins or judgement last changed. They read nothing else that can. */
+  upheld: Condition[];
   /** The sentence to restate, once it has been worded. */
   consequence: string | undefined;
   restated: boolean;
@@ -66,6 +69,7 @@ export function propose(args: JsonObject): Proposal {
     origins: undefined,
     options: undefined,
     judgement: undefined,
+    upheld: [],
     consequence: undefined,
     restated: false,
     confirmedAt: undefined,

@@ -43,7 +43,8 @@ function timestampInUtc(text: string): Date {
   const [, day = '', time = '00:00', zone = 'Z'] = TIMESTAMP.exec(text) ?? [];
   const date = new Date(`${day}T${time}${zone}`);
   // Engines disagree on the 30th of February: some roll it over.
-  if (Number.isNaN(date.getTime()) || !new Date(day).toISOString().startsWith(day)) {
+  const dayOfMonth = Number(day.slice(8));
+  if (Number.isNaN(date.getTime()) || (dayOfMonth > 28 && new Date(day).getUTCDate() !== dayOfMonth)) {
     throw new RangeError('not an RFC 3339 date or time');
   }
   return date;

@@ -21,18 +21,22 @@ export interface Cell {
 }
 
 export class Tally {
-  readonly cells: readonly Cell[] = THRESHOLDS.map((threshold) => ({
-    threshold,
-    good: 0,
-    bad: 0,
-    unlabelled: 0,
-    confidence: 0,
-    confidenceSquared: 0,
-    confidenceOfGood: 0,
-  }));
-
   /** How many samples are known to be good or bad. */
   known = 0;
+  #cells: readonly Cell[] | undefined;
+
+  get cells(): readonly Cell[] {
+    this.#cells ??= THRESHOLDS.map((threshold) => ({
+      threshold,
+      good: 0,
+      bad: 0,
+      unlabelled: 0,
+      confidence: 0,
+      confidenceSquared: 0,
+      confidenceOfGood: 0,
+    }));
+    return this.#cells;
+  }
 
   /** A weight of -1 takes a sample back. */
   add({ confidence, result }: Sample, weight: 1 | -1 = 1): void {

@@ -5,7 +5,7 @@ import { USER } from '../../guard/grounding.ts';
 import type { Policy } from '../../guard/policy.ts';
 import type { Reason } from '../../guard/reasons.ts';
 import type { Origins, Step } from '../../guard/steps.ts';
-import type { Json, JsonObject } from '../../input/json.ts';
+import { type Json, type JsonObject, own } from '../../input/json.ts';
 import { Results, type Source, sourcesByTool } from './results.ts';
 import { describeSighting, type Passage, type Sighting, Sightings } from './sightings.ts';
 import { readJson } from './structure.ts';
@@ -145,6 +145,7 @@ export class Context {
 
 /** Where an argument has another shape than its path expects, all that is there must be grounded. */
 function tracedValues(args: JsonObject, path: string): Scalar[] {
+  if (!path.includes('.')) return scalarsIn(own(args, path));
   const keys = path.split('.');
   const misshapen = (_: string, depth: number) =>
     valuesAt(args, keys.slice(0, depth)).filter((value) => typeof value !== 'object');

@@ -18,7 +18,10 @@ export const openAiChat: Format = {
   read(message) {
     const { role, content, name, tool_call_id, tool_calls, function_call } = message;
     if (role === 'tool' || role === 'function') return [resultOf(tool_call_id, name, content, Boolean(message.error))];
-    const calls = [tool_calls ?? [], function_call ? { function: function_call } : []].flat();
-    return [...contentOf(message), ...calls.map(readCall)];
+    const turns = contentOf(message);
+    if (tool_calls)
+      for (const call of Array.isArray(tool_calls) ? tool_calls : [tool_calls]) turns.push(readCall(call));
+    if (function_call) turns.push(readCall({ function: function_call }));
+    return turns;
   },
 };
