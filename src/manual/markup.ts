@@ -16,6 +16,8 @@ export function manualMarkup(base: string): Plugin {
           else context.replaceNode(node, { type: 'text', value: context.textContent(node) });
         }
         if (node.tagName === 'pre' || node.tagName === 'table') context.setProperty(node, 'tabIndex', 0);
+        // Markdown gives every column a header, but an empty one tells a screen reader nothing.
+        if (node.tagName === 'th' && context.textContent(node).trim() === '') context.setField(node, 'tagName', 'td');
         if (typeof style === 'string') {
           context.setProperty(node, 'style', null);
           if (style.includes('right')) context.setProperty(node, 'className', ['number']);

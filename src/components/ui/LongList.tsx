@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import './LongList.css';
 
 interface Props {
@@ -9,8 +9,7 @@ interface Props {
   row(index: number): ComponentChildren;
   selected?: number;
   onSelect(index: number): void;
-  /** Told which rows are drawn (`end` is past the last), for rows that are fetched as they are needed. */
-  onWindow?(start: number, end: number): void;
+
   /** In pixels, the same for every row. */
   rowHeight?: number;
   visibleRows?: number;
@@ -21,7 +20,7 @@ const TALLEST = 8_000_000;
 const SPARE_ROWS = 12;
 
 /** A list box that draws only the rows in view, so a million cost the same as twenty. */
-export function LongList({ label, count, row, selected, onSelect, onWindow, rowHeight = 44, visibleRows = 10 }: Props) {
+export function LongList({ label, count, row, selected, onSelect, rowHeight = 44, visibleRows = 10 }: Props) {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   const [scrollTop, setScrollTop] = useState(0);
@@ -45,7 +44,6 @@ export function LongList({ label, count, row, selected, onSelect, onWindow, rowH
     box.current.scrollTop = nearest / scale;
     setScrollTop(box.current.scrollTop);
   }, [selected]);
-  useEffect(() => onWindow?.(start, end), [start, end]);
 
   function onKeyDown(event: KeyboardEvent) {
     const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: visibleRows, PageUp: -visibleRows, End: count, Home: -count };

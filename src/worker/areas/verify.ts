@@ -7,7 +7,7 @@ import type { Workpaper } from '../../../engine/workpaper/workpaper.ts';
 import type { Publication } from '../../evidence/publication.ts';
 import { Film, type Frame } from '../../runs/film.ts';
 import { examine, type Report } from '../../verify/report.ts';
-import { changeOneCharacter, forgeDecision, type Tampered } from '../../verify/tamper.ts';
+import type { Tampered } from '../../verify/tamper.ts';
 import { recordingsWith } from '../dropped-recordings.ts';
 import { reportProgress } from '../progress.ts';
 import { readFile } from '../read-file.ts';
@@ -84,5 +84,6 @@ export async function survey(files: File[], keyFiles: File[], publication: Publi
 
 export async function tamper(file: File, way: 'character' | 'forgery'): Promise<Tampered> {
   const paper = await readPaper(file);
+  const { changeOneCharacter, forgeDecision } = await import('../../verify/tamper.ts');
   return way === 'character' ? changeOneCharacter(paper) : forgeDecision(paper as Workpaper<Entry>);
 }
