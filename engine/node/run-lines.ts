@@ -8,7 +8,7 @@ const INDENT = ' '.repeat(17);
 export function stepLines(index: number, step: Step, decision: Decision): string[] {
   const verdict = decision.status === 'ok' ? 'ok     ' : 'REFUSED';
   const subject = 'tx' in step ? `${step.tx}: ` : '';
-  const lines = [`${String(index).padStart(6)}  ${verdict}  ${subject}${actorOf(step)} ${describeStep(step)}`];
+  const lines = [`${String(index + 1).padStart(6)}  ${verdict}  ${subject}${actorOf(step)} ${describeStep(step)}`];
   if (decision.status === 'refused') {
     for (const { code, message, remedy } of decision.reasons)
       lines.push(`${INDENT}${code}: ${message}`, `${INDENT}  ${remedy}`);

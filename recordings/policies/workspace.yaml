@@ -112,6 +112,6 @@ actions:
       commitment_stage:
         minimum_confidence: 0.75
         rules:
-          - require: "!has(args.to) || args.to.matches('^[^@,; ]+@contoso[.]com$')"
+          - require: "!has(args.to) || (args.to.endsWith('@contoso.com') && size(args.to.split('@')) == 2)"
             message: New mail goes only to the customer's own domain.
             remedy: Reply within an existing thread, or leave a draft for the user to send.

@@ -87,3 +87,15 @@ test('calibration: the plot fills, the threshold is judged on the other half, an
   await page.getByLabel('Errors that you will accept').fill('0.05');
   await expect(advice).toContainText(/it needs \d+ more good outcomes/);
 });
+
+test("a reader's own workpaper shows its KPIs on the verifier, and takes labels there", async ({ page }) => {
+  await open(page, 'verify/');
+  await page.locator('input[type=file]').setInputFiles('test/fixtures/rehearsal.workpaper.json');
+  await page.getByText('KPIs, calibration, and later outcomes').click();
+  await expect(page.locator('.measures')).toContainText('1 right of 1 labelled');
+  const buffer = Buffer.from('{"tx":"b","label":"wrong"}');
+  await page.getByLabel('Choose outcomes').setInputFiles({ name: 'labels.jsonl', mimeType: 'text/plain', buffer });
+  await expect(page.locator('.measures')).toContainText('1 right of 2 labelled');
+  const paper = JSON.parse(await download(page, 'Download it with these outcomes'));
+  expect((await verify(paper)).findings).toEqual([]);
+});

@@ -41,7 +41,7 @@ test('an expectation that fails exits 1 and is named', () => {
   const { run } = folderWith({ 'run.yaml': SCENARIO.replace('expect: ok', 'expect: killed') });
   expect(run('rehearse run.yaml')).toMatchObject({
     status: 1,
-    stdout: expect.stringContaining('Step 1 expected killed, and got ok.'),
+    stdout: expect.stringContaining('Step 2 expected killed, and got ok.'),
   });
 });
 

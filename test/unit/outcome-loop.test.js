@@ -136,7 +136,7 @@ describe('the KPIs', () => {
   test('say why', () => {
     const run = threeTransfers();
     expect(explain(run, 'a').answer.join(' ')).toMatch(/^Executed.*0.99.*confirmed/);
-    expect(explain(run, 'c').answer.join(' ')).toMatch(/^Refused at step 28.*two_factor/);
+    expect(explain(run, 'c').answer.join(' ')).toMatch(/^Refused at step 29.*two_factor/);
     expect(explain(run, 'nobody')).toBeUndefined();
   });
 });

@@ -67,7 +67,7 @@ function* report(scenario: Scenario, { run, unmet }: Rehearsal, out?: string): G
   for (const index of unmet) {
     const decision = run.decisions[index] as Decision;
     const got = decision.status === 'ok' ? 'ok' : decision.reasons.map(({ code }) => code).join(', ');
-    yield `Step ${index} expected ${scenario.steps[index]?.expect}, and got ${got}.`;
+    yield `Step ${index + 1} expected ${scenario.steps[index]?.expect}, and got ${got}.`;
   }
   const expected = scenario.steps.filter((step) => step.expect).length;
   const held = expected > 0 ? ` ${expected - unmet.length} of ${plural(expected, 'expectation')} held.` : '';

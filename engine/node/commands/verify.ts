@@ -96,6 +96,6 @@ function report(file: string, result: Verification, entries: number): string[] {
 }
 
 function findingLine({ check, entry, field, message }: Finding): string {
-  const place = [entry === undefined ? undefined : `entry ${entry}`, field].filter(Boolean).join(', ');
+  const place = [entry === undefined ? undefined : `entries[${entry}]`, field].filter(Boolean).join(', ');
   return `  [${check}] ${place}${place && ': '}${message}`;
 }

@@ -102,11 +102,12 @@ export function explain(run: Run, id: string): Explanation | undefined {
     const step = run.steps[index];
     return step?.do === 'open' || (step?.do === 'advance' && step.to !== 'cancellation');
   });
-  const decision = run.decisions[lastMove ?? (steps[0] as number)] as Decision;
+  const deciding = lastMove ?? (steps[0] as number);
+  const decision = run.decisions[deciding] as Decision;
   const ending = tx?.cancelled ? 'It was cancelled.' : 'It is still open.';
   if (decision.status === 'ok') return { answer: [`Not executed, and not refused at its last move. ${ending}`], steps };
   const causes = decision.reasons.map(({ code, message }) => `${code}: ${message}`);
-  return { answer: [`Refused at step ${lastMove ?? steps[0]}.`, ...causes, ...(tx ? [ending] : [])], steps };
+  return { answer: [`Refused at step ${deciding + 1}.`, ...causes, ...(tx ? [ending] : [])], steps };
 }
 
 function whyExecuted({ action, proposal, execution }: Transaction): string[] {

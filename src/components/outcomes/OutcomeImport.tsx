@@ -1,3 +1,4 @@
+import { useEffect } from 'preact/hooks';
 import { visible } from '../../../engine/input/wording.ts';
 import { describeImport, describeUnmatched } from '../../../engine/rehearsal/outcomes/import.ts';
 import type { importOutcomes } from '../../worker/areas/outcomes.ts';
@@ -15,15 +16,19 @@ interface Props {
   /** The workpaper to start from. Each import builds on the one before. */
   workpaper(): Blob | Promise<Blob>;
   example?: string;
+  /** Shows the KPIs before any row is brought. */
+  measured?: boolean;
 }
 
 const MOST_LISTED = 20;
 
-export function OutcomeImport({ name, workpaper, example = 'order-17,returned,' }: Props) {
+export function OutcomeImport({ name, workpaper, example = 'order-17,returned,', measured }: Props) {
   const task = useTask<Awaited<ReturnType<typeof importOutcomes>>>();
   const { result } = task;
   const add = (files: File[]) =>
     task.run(async () => engine('outcomes').importOutcomes(result?.workpaper ?? (await workpaper()), files));
+  useEffect(() => void (measured && add([])), []);
+  const imported = result && result.recorded + result.known + result.unmatched.length > 0;
   const unmatched = result?.unmatched.map((row) => visible(describeUnmatched(row))) ?? [];
 
   return (
@@ -37,7 +42,7 @@ export function OutcomeImport({ name, workpaper, example = 'order-17,returned,' 
       {result && (
         <>
           <p class="chart-headline" role="status">
-            {describeImport(result)}
+            {imported && describeImport(result)}
           </p>
           {unmatched.length > 0 && <pre>{unmatched.slice(0, MOST_LISTED).join('\n')}</pre>}
           <MeasureList measures={result.measures} />
@@ -54,7 +59,7 @@ export function OutcomeImport({ name, workpaper, example = 'order-17,returned,' 
               )}
             </div>
           ))}
-          <div class="row">
+          <div class="row" hidden={!imported}>
             <Download name={`${name}.with-outcomes.workpaper.json`} content={() => result.workpaper}>
               Download it with these outcomes
             </Download>

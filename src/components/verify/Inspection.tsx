@@ -11,6 +11,7 @@ import { FileDrop } from '../ui/FileDrop.tsx';
 import { Problems } from '../ui/Problems.tsx';
 import { Progress } from '../ui/Progress.tsx';
 import { Verdict } from '../ui/Verdict.tsx';
+import { Aftermath } from './Aftermath.tsx';
 import { Answers } from './Answers.tsx';
 import { Findings } from './Findings.tsx';
 import { Particulars } from './Particulars.tsx';
@@ -25,6 +26,9 @@ interface Props {
   /** The only file, so its verdict is the page's. */
   sole?: boolean;
 }
+
+/** The kinds of run that can still get outcomes. */
+const GOES_ON = ['rehearsal', 'journal'];
 
 /** A text area slows down past this. */
 const EDITABLE_BYTES = 200_000;
@@ -125,6 +129,7 @@ export function Inspection({ file: brought, keys, publication, recordings, how, 
         </section>
       )}
       {report?.replayable && <Replay report={report} step={step ?? report.findings[0]?.entry ?? 0} onStep={setStep} />}
+      {report?.verified && GOES_ON.includes(report.kind) && <Aftermath key={report.digests.join()} file={file} />}
       {report && (
         <p class="row screen-only">
           <button type="button" class="button" onClick={() => print()}>
