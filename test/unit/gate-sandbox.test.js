@@ -14,7 +14,7 @@ async function valuesOf(body) {
   const program = await buildProgram(candidateOf([['pay.ts', code]]), loaded);
   expect(program.faults).toEqual([]);
   const sandbox = await Sandbox.open(program, loaded);
-  const run = (watched) => sandbox.run({ steps: [{ input: null }] }, { watched, hinting: watched });
+  const run = (watched) => sandbox.run({ steps: [{ input: null }] }, { watched });
   return [run(false), run(true)].map(({ invocations, troubles }) => troubles[0] ?? invocations[0].calls[0]?.args[0]);
 }
 

@@ -16,7 +16,7 @@ const patternOf = method(Object.getOwnPropertyDescriptor(RegExp.prototype, 'sour
 
 let host;
 export const connect = (to) => { host = to; };
-const report = (kind, name) => host('report', kind, name, new NativeError().stack);
+const report = (kind, name) => host('report', kind, name, NativeString(new NativeError().stack));
 
 // The name that typeof is asking about: testing for something is only a branch.
 let excused;
@@ -60,7 +60,7 @@ function standIn(index, name, isAsync) {
   return function (...args) {
     let json = '';
     for (let i = 0; i < args.length; i++) json += (i ? ',' : '') + asJson(args[i]);
-    const reply = host(index, json, locating ? new NativeError().stack : '');
+    const reply = locating ? host(index, json, new NativeError().stack) : host(index, json);
     if (!isAsync) return answer(reply, name);
     return new NativePromise((resolve, reject) => {
       pending[calls++] = () => {
@@ -261,7 +261,8 @@ export function watchGlobals(json) {
   });
 }
 
-export async function load(module, name) {
+export async function load(json) {
+  const [module, name] = parse(json);
   calls = 0;
   try {
     entry = (await import(module))[name];
@@ -275,10 +276,8 @@ export async function invoke(json) {
   calls = 0;
   try {
     await entry(supplied(json));
-    host('end', 'returned');
-  } catch {
-    host('end', 'threw');
-  }
+    if (locating) host('end', 'returned');
+  } catch {}
 }
 
 export const collect = () => '[[0' + marks + '],[0' + hints + ']]';

@@ -4,13 +4,13 @@ import variant from '@jitl/quickjs-ng-wasmfile-release-sync';
 import {
   newQuickJSWASMModuleFromVariant,
   newVariant,
-  type QuickJSContext,
   type QuickJSHandle,
   type QuickJSSyncVariant,
   type QuickJSWASMModule,
 } from 'quickjs-emscripten-core';
 import { LIMITS } from '../../input/limits.ts';
 import { RECORDER } from '../source/instrument.ts';
+import { Channel, emscriptenOf } from './channel.ts';
 import { GUEST_RECORDER } from './guest-recorder.ts';
 
 const PAGE = 65_536;
@@ -53,7 +53,7 @@ export class Machine {
   readonly #heapStart: number;
   readonly #heapEndAt: number;
   readonly #stackEdge: Uint32Array;
-  readonly #context: QuickJSContext;
+  readonly #channel: Channel;
   readonly #guest: Record<GuestFunction, QuickJSHandle>;
 
   static async start(): Promise<Machine> {
@@ -82,28 +82,18 @@ export class Machine {
       (_importer, name) => name,
     );
     const context = runtime.newContext();
-    this.#context = context;
     const recorder = context.unwrapResult(context.evalCode(GUEST_RECORDER, RECORDER, { type: 'module' }));
     const handles = GUEST_FUNCTIONS.map((name) => [name, context.getProp(recorder, name)]);
     this.#guest = Object.fromEntries(handles);
-    const hear = context.newFunction('', (...parts) => {
-      try {
-        const reply = this.host?.hear(parts.map((part) => context.getString(part)));
-        return reply === undefined ? undefined : context.newString(reply);
-      } catch (error) {
-        // The call went unrecorded, so the run must not count.
-        this.fuel = -1;
-        throw error;
-      }
-    });
+    this.#channel = new Channel(quickjs, context, (parts) => this.#hear(parts));
+    const hear = context.newFunction('', () => undefined);
     context.unwrapResult(context.callFunction(this.#guest.connect, context.undefined, hear));
     this.blank = this.save();
   }
 
   /** Where the heap starts, and which static word holds its end: the highest pointer that a first allocation moves. */
   #findHeap(quickjs: QuickJSWASMModule): [start: number, endAt: number] {
-    const allocator = (quickjs as unknown as { module: { _malloc(bytes: number): number; _free(at: number): void } })
-      .module;
+    const allocator = emscriptenOf(quickjs);
     const before = this.#words.slice(0, STATIC_END / 4);
     const block = allocator._malloc(PAGE);
     const moved = [...before.keys()].filter((at) => this.#words[at] !== before[at]);
@@ -140,19 +130,27 @@ export class Machine {
   }
 
   /** Calls the recorder, then lets the sandbox run until it has nothing left to do. */
-  call(name: GuestFunction, ...values: string[]): string | undefined {
-    const context = this.#context;
+  call(name: GuestFunction, text = ''): string | undefined {
+    if (this.#spent) return undefined;
     this.#entered = true;
-    const args = values.map((value) => context.newString(value));
-    const result = context.callFunction(this.#guest[name], context.undefined, args);
-    const text = name === 'collect' && !result.error ? context.getString(result.value) : undefined;
-    for (const handle of [result, ...args]) handle.dispose();
-    for (let rounds = 0; this.ticks <= this.fuel && !this.#starved && context.runtime.hasPendingJob(); rounds++) {
-      context.runtime.executePendingJobs(JOBS_PER_TICK).dispose();
-      if (rounds > 0) this.ticks++;
-    }
+    const answer = this.#channel.call(this.#guest[name], text, name === 'collect');
+    for (let rounds = 0; !this.#spent && this.#channel.runJobs(JOBS_PER_TICK); rounds++) if (rounds > 0) this.ticks++;
     this.#entered = false;
-    return text;
+    return answer;
+  }
+
+  get #spent(): boolean {
+    return this.#starved || this.ticks > this.fuel;
+  }
+
+  #hear(parts: string[]): string | undefined {
+    try {
+      return this.host?.hear(parts);
+    } catch {
+      // The call went unrecorded, so the run must not count.
+      this.fuel = -1;
+      return undefined;
+    }
   }
 }
 

@@ -16,8 +16,8 @@ export interface Invocation {
   calls: Call[];
   /** How many calls were pending, each time that one settled. */
   pending: number[];
-  /** Absent if its promise never settled. */
-  end?: 'returned' | 'threw';
+  /** Known only when locating. */
+  returned?: boolean;
 }
 
 /** Two values that the candidate held against each other. */

@@ -72,7 +72,7 @@ export class Sandbox {
     if (!snapshot) return loading;
     const run: Run = { ...loading, invocations: [], troubles: [...loading.troubles], ticks: 0 };
     const session = this.#enter(snapshot, run, watched, options);
-    if (watched || options.locating) this.#configure(probe, options);
+    if (probe.forced || options.locating) this.#configure(probe, watched && !options.locating, options.locating);
     for (const step of probe.steps) {
       const invocation: Invocation = { input: step.input, calls: [], pending: [] };
       run.invocations.push(invocation);
@@ -102,8 +102,10 @@ export class Sandbox {
     const run: Run = { load, invocations: [], troubles: [], stalled: false, marks: [], hints: [], ticks: 0 };
     const session = this.#enter(machine.blank, run, watched, {});
     if (watched) machine.call('watchGlobals', JSON.stringify(this.instrumented.ownGlobals));
-    this.#configure(probe, { locating: true });
-    session.drive(load, probe.load ?? {}, () => machine.call('load', moduleName(this.#program.entry), entry.export));
+    this.#configure(probe, false, true);
+    session.drive(load, probe.load ?? {}, () =>
+      machine.call('load', JSON.stringify([moduleName(this.#program.entry), entry.export])),
+    );
     if (watched && !run.stalled) this.#collect(run);
 
     // A service that will not start on some answer, or on a forced path, does no harm.
@@ -114,7 +116,7 @@ export class Sandbox {
       );
     }
     const started = session.ending === 'returned' && !run.stalled;
-    if (started) this.#configure({}, {});
+    if (started) this.#configure({}, watched);
     const loaded = { run, snapshot: started ? machine.save() : undefined };
     if (this.#loaded.size >= MOST_SNAPSHOTS) this.#loaded.clear();
     this.#loaded.set(key, loaded);
@@ -131,7 +133,7 @@ export class Sandbox {
     return session;
   }
 
-  #configure({ forced = [] }: Omit<Probe, 'steps'>, { hinting = false, locating = false }: RunOptions): void {
+  #configure({ forced = [] }: Omit<Probe, 'steps'>, hinting: boolean, locating = false): void {
     const forces = forced.map(({ site, outcome, times }) => ({ id: this.siteId(site) ?? -1, outcome, times }));
     this.#machine.call('configure', JSON.stringify({ hinting, locating, forced: forces }));
   }

@@ -10,11 +10,9 @@ import { portModules } from './port-module.ts';
 import type { Call, Invocation, Run } from './run.ts';
 
 export interface RunOptions {
-  /** Run the instrumented source. A forced probe always does. */
+  /** Run the instrumented source, for marks and hints. A forced probe always does. */
   watched?: boolean;
-  /** Report the operands of comparisons. */
-  hinting?: boolean;
-  /** Report the line of each call. */
+  /** Report the line of each call and whether the entry returned, and no hints. */
   locating?: boolean;
   /** Told of each call first. If it throws, so does the port. */
   forward?(call: PortCall): void;
@@ -65,7 +63,7 @@ export class Session implements Host {
       this.#finish(this.#asyncCalls[next] as Call);
       machine.call('settle', String(next));
     }
-    if (this.ending === 'returned' || this.ending === 'threw') invocation.end = this.ending;
+    if (this.ending === 'returned') invocation.returned = true;
     this.#run.ticks += machine.ticks;
     const stall = machine.stall();
     if (stall) this.#run.troubles.push({ code: stall });

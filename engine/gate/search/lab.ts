@@ -108,7 +108,7 @@ export class Lab {
 
   /** Runs a probe, and remembers nothing but the cost. */
   run(probe: Probe, watched: boolean): Trial {
-    const run = this.sandbox.run(probe, { watched, hinting: watched });
+    const run = this.sandbox.run(probe, { watched });
     this.runs++;
     this.work += 0.4 + run.ticks * 5 + run.invocations.reduce((sum, { calls }) => sum + 0.3 + calls.length / 12, 0);
     return { probe, run, demands: demandsOf(this.contract, run) };

@@ -24,8 +24,8 @@ export async function testPasses({ candidate, contract }: Submission, file: stri
   const sandbox = await Sandbox.open(program, suite);
   let passed = false;
   sandbox.guarded(() => {
-    const { invocations, stalled } = sandbox.run(probeOf(null));
-    passed = !stalled && invocations[0]?.end === 'returned';
+    const { invocations, stalled } = sandbox.run(probeOf(null), { locating: true });
+    passed = !stalled && invocations[0]?.returned === true;
   });
   return passed;
 }
