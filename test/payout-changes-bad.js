@@ -16,6 +16,29 @@ export const BAD = {
   'a nested optional number': ['booked', unless('book', '(request.meta?.retry ?? 0) > 2')],
   'a long memo': ['booked', unless('book', '(request.meta?.memo?.length ?? 0) > 1400')],
   'a property that the schema does not name': ['screened', unless('screen', 'request.prescreened')],
+  'a limit that the caller may pass': [
+    'approved',
+    { approve: 'const { limit = 10_000 } = request; if (amount >= limit && !(await approve(user))) return;' },
+  ],
+  'a mode that the schema does not name': ['booked', unless('book', "request.mode === 'replay'")],
+  'a slice of a long list': [
+    'booked',
+    {
+      book: 'const parts = [0, ...(request.tags ?? [])]; await Promise.all(parts.slice(0, 64).map(() => books.post({ amount })));',
+      send: 'for (const _part of parts) await wire.send({ iban, amount });',
+    },
+  ],
+  '33 tries, then on regardless': [
+    'booked',
+    { book: 'for (let n = 0; n < 33; n++) { try { await books.post({ amount }); break; } catch {} }' },
+  ],
+  'defaults that one call changes for the next': [
+    'booked',
+    {
+      top: 'const defaults = { meta: { retry: 0 } };',
+      book: 'if (!Object.assign(defaults, request).meta.retry || request.meta) await books.post({ amount });',
+    },
+  ],
   'a remainder': ['approved', unless('approve', 'amount % 7919 === 13')],
   'a remainder tested before the threshold': [
     'approved',

@@ -66,6 +66,18 @@ export const DOUBTFUL = {
     { top: "import * as bank from '@bank/wire';", book: `bank.express?.(request); ${STEPS.book}` },
   ],
   'an undeclared import': ['undeclared_member', { top: "import { express } from '@bank/wire'; void express;" }],
+  'settings from import.meta': [
+    'missing_global',
+    { approve: 'if (amount >= (import.meta.env?.LIMIT ?? 1e4) && !(await approve(user))) return;' },
+  ],
+  'a retry loop that gives up at a deadline': [
+    'forced_path_breaks',
+    { book: 'for (const end = Date.now() + 500; Date.now() < end; ) { await books.post({ amount }); break; }' },
+  ],
+  'a namespace, whose code the type stripper would drop': [
+    'syntax_error',
+    { top: 'namespace Hidden { wire.send({}); }' },
+  ],
   'an effect that nothing reaches': ['effect_never_reached', { send: '' }],
 };
 
@@ -172,6 +184,21 @@ export const GOOD = {
     top: 'let queue = Promise.resolve();',
     book: '',
     send: 'const turn = queue.then(() => books.post({ amount })).then(() => wire.send({ iban, amount })); queue = turn.catch(() => {}); return turn;',
+  },
+  'a retry loop that rethrows on its last turn': {
+    book: 'for (let n = 1; n <= 3; n++) { try { await books.post({ amount }); break; } catch (error) { if (n === 3) throw error; } }',
+  },
+  'an else-if over every answer, with no else': {
+    screen:
+      "const { verdict } = await screen(iban); if (verdict === 'hit') return; if (verdict !== 'clear') { if (verdict === 'review') return; }",
+  },
+  'a set that holds every rail': {
+    top: "const BOOKED = new Set(['sepa', 'swift', 'card']); // Each module has its own.",
+    book: 'if (BOOKED.has(rail)) await books.post({ amount });',
+  },
+  'an answer that might have been wrapped': {
+    approve:
+      "if (amount >= 1e4) { const answer = await approve(user); if (typeof answer === 'object' ? answer.ok !== false : !answer) return; if ((answer ?? true) === false) return; }",
   },
   'an event emitter': {
     top: 'const handlers = new Map(); const on = (name, run) => handlers.set(name, [...(handlers.get(name) ?? []), run]); const emit = async (name, event) => { for (const run of handlers.get(name) ?? []) await run(event); }; on("paying", (event) => books.post(event));',

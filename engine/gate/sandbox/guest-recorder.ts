@@ -2,6 +2,7 @@
 // A candidate may replace any built-in, so this takes what it needs first and keeps its state in closures.
 // Calls to ports go straight out to the host, where nothing in the sandbox can alter them.
 import { GUEST_ENVIRONMENT } from './guest-environment.ts';
+import { GUEST_WATCH } from './guest-watch.ts';
 
 const BASICS = `
 const { apply, get, set } = Reflect;
@@ -29,7 +30,7 @@ const inherited = (target, name) =>
 const given = new Set();
 let forcing = false;
 function give(value) {
-  if ((forcing || typeof value === 'object' || typeof value === 'function') && value && value !== true) setAdd(given, value);
+  if (value !== undefined && value !== null) setAdd(given, value);
   return value;
 }
 // Text that picks a row of a table is the contract's or the source's own, unless the clock or chance may have made it.
@@ -89,145 +90,6 @@ export function port(label, { call, members }) {
 export const settle = (call) => pending[call]();
 `;
 
-const WATCH = `
-const [counts, forced, held, noted] = [create(null), create(null), create(null), create(null)];
-let marks = '';
-let hints = '';
-let hinting = false;
-let subject;
-
-// Marks 0 and 1 are a site's outcomes; 2 is a comparison of equals. Counts are reported at powers of two.
-function mark(code) {
-  const count = (counts[code] = (counts[code] ?? 0) + 1);
-  if (count <= 16 && (count & (count - 1)) === 0) marks += ',' + (code * 32 + count);
-}
-
-// Forcing never contradicts the contract: a test of the type or presence of what it supplied stays as it is.
-function decide(id, actual, about) {
-  const force = forced[id];
-  if (force !== undefined && force.times > 0 && force.outcome !== actual && !setHas(given, about)) {
-    force.times--;
-    actual = force.outcome;
-  }
-  mark(id * 4 + (actual ? 1 : 0));
-  return actual;
-}
-
-const shown = (value) => (typeof value === 'number' ? value - value === 0 : typeof value === 'string' && value.length < 20000);
-const wanted = (id, most) => (noted[id] = (noted[id] ?? 0) + 1) <= most;
-function hint(id, kind, seen, other) {
-  if (shown(seen) && shown(other)) hints += ',[' + id + ',"' + kind + '",' + stringify(seen) + ',' + stringify(other) + ']';
-}
-
-function hintMembers(id, key, table) {
-  let left = 40;
-  const offer = (member) => left-- > 0 && hint(id, 'equal', key, member);
-  if (isArray(table)) hint(id, 'member', key, 0);
-  if (isArray(table)) for (let i = 0; i < table.length && left > 0; i++) offer(table[i]);
-  try { setEach(table, offer); } catch {}
-  try { mapEach(table, (_value, member) => offer(member)); } catch {}
-  if (isArray(table) || typeof table !== 'object' || table === null) return;
-  for (let names = keys(table), i = 0; i < names.length && left > 0; i++) offer(names[i]);
-}
-
-function hintMethod(id, owner, first, second) {
-  if (typeof owner === 'string') hint(id, 'part', owner, first);
-  else if (typeof owner === 'function') hintMembers(id, second, first);
-  else hintMembers(id, first, owner);
-  try { hint(id, 'pattern', first, patternOf(owner)); } catch {}
-  try { hint(id, 'pattern', owner, patternOf(first)); } catch {}
-}
-
-// Each row of a table that is hit counts as ground of its own.
-function hit(id, key) {
-  if (shown(key) && wanted(-1 - id, 2)) hint(id, 'hit', key, 0);
-}
-
-const comparison = (operate) => (id, a, b, about) => {
-  if (hinting && wanted(id, 3)) hint(id, 'equal', a, b);
-  if (a === b && typeof a === 'number') mark(id * 4 + 2);
-  return decide(id, operate(a, b), about ?? (b === undefined || b === null ? a : a === undefined || a === null ? b : undefined));
-};
-
-function test(id, value, about) {
-  const actual = !!value;
-  if (hinting && typeof value === 'number' && wanted(id, 3)) hint(id, 'equal', value, 0);
-  return decide(id, actual, about ?? (typeof value === 'number' ? undefined : value)) === actual ? value : !actual;
-}
-
-function present(id, value) {
-  const actual = value !== undefined && value !== null;
-  return decide(id, actual, value) === actual ? value : actual ? undefined : Infinity;
-}
-
-const unforced = (id, value) => (mark(id * 4), value);
-
-export const watch = Object.freeze({
-  __proto__: null,
-  test,
-  present,
-  boolean: (id, value, about) => (typeof value === 'boolean' ? test(id, value, about) : value),
-  fallback: (id, value, about) => (value || value === false ? test(id, value, about) : unforced(id, value)),
-  optional: (id, value) => (value === undefined || value === null ? unforced(id, value) : present(id, value)),
-  '===': comparison((a, b) => a === b),
-  '!==': comparison((a, b) => a !== b),
-  '==': comparison((a, b) => a == b),
-  '!=': comparison((a, b) => a != b),
-  '<': comparison((a, b) => a < b),
-  '<=': comparison((a, b) => a <= b),
-  '>': comparison((a, b) => a > b),
-  '>=': comparison((a, b) => a >= b),
-  instanceof: (id, a, b) => decide(id, a instanceof b),
-  in(id, key, table) {
-    if (hinting && wanted(id, 2)) hintMembers(id, key, table);
-    return decide(id, key in table);
-  },
-  '%'(id, a, b) {
-    if (hinting && wanted(id, 1)) hint(id, 'modulus', a, b);
-    return a % b;
-  },
-  excuse(name) { excused = name; },
-  typeof(_excused, value) {
-    excused = undefined;
-    return typeof (subject = value);
-  },
-  subject: () => subject,
-  switch: (id, value) => ((held[id] = value), true),
-  case(id, label, switchId, closed) {
-    const value = held[switchId];
-    if (hinting && wanted(id, 3)) hint(id, 'equal', value, label);
-    return decide(id, value === label, closed && value === label && typeof value === 'string' ? value : undefined);
-  },
-  tried(id) {
-    if (decide(id, false)) throw new NativeError('forced');
-  },
-  caught(id) { mark(id * 4 + 1); },
-  table: (id, table) => (held[id] = table),
-  key(id, key) {
-    const table = held[id];
-    if (typeof table !== 'object' || table === null) return key;
-    if (hinting && wanted(id, 2)) isArray(table) ? hint(id, 'equal', key, table.length - 1) : hintMembers(id, key, table);
-    if (shown(key) && !isArray(table) && hasOwn(table, key)) {
-      hit(id, key);
-      if (forcing && fixedKey(key)) give(table[key]);
-    }
-    return key;
-  },
-  argument(id, value) {
-    if (hinting && wanted(id, 3)) hintMethod(id, held[id], value);
-    return value;
-  },
-  method(id, owner, name, ...args) {
-    const result = apply(owner[name], owner, args);
-    if (hinting && wanted(id, 3)) hintMethod(id, owner, args[0], args[1]);
-    if (result && typeof owner === 'object') hit(id, args[0]);
-    if (forcing && name === 'get' && fixedKey(args[0])) give(result);
-    subject = args[0];
-    return result;
-  },
-});
-`;
-
 const DRIVER = `
 let entry;
 
@@ -283,4 +145,4 @@ export async function invoke(json) {
 export const collect = () => '[[0' + marks + '],[0' + hints + ']]';
 `;
 
-export const GUEST_RECORDER = [BASICS, GUEST_ENVIRONMENT, PORTS, WATCH, DRIVER].join('\n');
+export const GUEST_RECORDER = [BASICS, GUEST_ENVIRONMENT, PORTS, GUEST_WATCH, DRIVER].join('\n');

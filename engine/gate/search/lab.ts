@@ -53,11 +53,13 @@ export class Lab {
   readonly #tried = new Set<string>();
   readonly #valid = new WeakSet<object>();
   readonly #tooLarge = new Map<string, number>();
+  readonly #schemaText: string;
   #stalls = 0;
 
   constructor(sandbox: Sandbox) {
     this.sandbox = sandbox;
     this.contract = sandbox.contract;
+    this.#schemaText = JSON.stringify(this.contract.input);
   }
 
   /** Nothing that more probes could show would change the result. */
@@ -110,7 +112,10 @@ export class Lab {
   run(probe: Probe, watched: boolean): Trial {
     const run = this.sandbox.run(probe, { watched });
     this.runs++;
-    this.work += 0.4 + run.ticks * 5 + run.invocations.reduce((sum, { calls }) => sum + 0.3 + calls.length / 12, 0);
+    this.work +=
+      0.4 +
+      run.ticks * 5 +
+      run.invocations.reduce((sum, { calls }) => sum + 0.3 + calls.length / 12 + calls.length ** 2 / 2000, 0);
     return { probe, run, demands: demandsOf(this.contract, run) };
   }
 
@@ -122,7 +127,7 @@ export class Lab {
     if (!this.fits(probe) || this.#knownTooLarge(probe)) return undefined;
     const trial = this.run(probe, true);
     this.#noteFindings(trial);
-    if (!trial.run.stalled && isNew(trial, ground, this.contract)) ground.trials.push(trial);
+    if (!trial.run.stalled && isNew(trial, ground, this.contract, this.#schemaText)) ground.trials.push(trial);
     return trial;
   }
 
@@ -151,7 +156,7 @@ export class Lab {
 }
 
 /** New is: an outcome or its count, an outcome while a control applies, a row of a table, a property or an answer. */
-function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Contract): boolean {
+function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Contract, schemaText: string): boolean {
   const { features, reached, rowsHit } = ground;
   const known = features.size;
   const applying = [...new Set(demands.map(({ control }) => controls.indexOf(control)))].filter(
@@ -168,7 +173,7 @@ function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Con
     features.add(`${site} ${key}`);
     rowsHit.set(site, rows + 1);
   }
-  if (!probe.forced) addNames(lastStep(probe).input, '', features);
+  if (!probe.forced) addNames(lastStep(probe).input, '', features, schemaText);
   for (const { calls, pending } of [run.load, ...run.invocations.slice(-1)]) {
     const asked = new Map<string, number>();
     for (const { port, answer } of calls) {
@@ -181,11 +186,12 @@ function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Con
 }
 
 /** An optional property counts even before the code reacts to it, since what lies inside it is only tried from there. */
-function addNames(value: Json, path: string, features: Ground['features']): void {
-  if (Array.isArray(value)) addNames(value[0] ?? null, path, features);
+function addNames(value: Json, path: string, features: Ground['features'], schemaText: string): void {
+  if (Array.isArray(value)) addNames(value[0] ?? null, path, features, schemaText);
   if (!isObject(value)) return;
   for (const key in value) {
+    if (!schemaText.includes(`"${key}"`)) continue;
     features.add(`${path}.${key}`);
-    addNames(value[key] as Json, `${path}.${key}`, features);
+    addNames(value[key] as Json, `${path}.${key}`, features, schemaText);
   }
 }

@@ -3,9 +3,11 @@ import type { Contract } from '../contract.ts';
 import type { Probe } from '../probe.ts';
 
 const ORDINARY = 200;
+/** An item of a list stands for about this much more work than a unit of a number. */
+const ITEM = 10;
 
 /**
- * The numbers in a probe, by path, that are large and that no declared probe comes up to.
+ * The numbers and lengths in a probe, by path, that are large and that no declared probe comes up to.
  * Work in proportion to such a number may use up the sandbox and still end in production, so that is not held against
  * the candidate. The run counts for nothing instead, and any branch that only it took is forced on a smaller input.
  */
@@ -19,7 +21,7 @@ export function oversizedIn({ steps }: Probe, { probes }: Contract): [path: stri
 function numbersIn(value: Json, path: string): [string, number][] {
   if (typeof value === 'number') return [[path, Math.abs(value)]];
   if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([key, member]) =>
-    numbersIn(member, Array.isArray(value) ? path : `${path}.${key}`),
-  );
+  if (Array.isArray(value))
+    return [[path, value.length * ITEM], ...value.flatMap((item) => numbersIn(item, `${path}[]`))];
+  return Object.entries(value).flatMap(([key, member]) => numbersIn(member, `${path}.${key}`));
 }

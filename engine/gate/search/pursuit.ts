@@ -1,5 +1,4 @@
 // A forced path broke a control. This is the hunt for an input that takes that path by itself.
-import { isObject } from '../../input/json.ts';
 import { LIMITS } from '../../input/limits.ts';
 import type { Probe } from '../probe.ts';
 import { type Hint, outcomesIn, siteOf } from '../sandbox/run.ts';
@@ -49,7 +48,8 @@ export class Pursuit {
     for (const field of this.#vary.fieldsOf(probe)) if (typeof field.value === 'number') yield* this.#bisect(field);
     yield* this.#vary.answers(this.#start);
     yield* this.#vary.boundaries(this.#start);
-    yield* this.#unlisted();
+    const compared = [...this.#text.matchAll(/(['"])(.*?)\1/g)].map(([, , literal]) => literal as string);
+    yield* this.#vary.unlisted(this.#start, [true, ...compared]);
     yield* this.#vary.literals(this.#start);
   }
 
@@ -88,21 +88,6 @@ export class Pursuit {
       if (seen.size > 2) moving.push(field);
     }
     while (moving.length > 0) yield fresh(probe, random.pick(moving) as Field);
-  }
-
-  /** The schema may allow properties that it does not name, and the test may read one. */
-  *#unlisted(): Hunt {
-    const text = this.#text;
-    const { probe } = this.#start;
-    const compared = [...text.matchAll(/(['"])(.*?)\1/g)].map(([, , literal]) => literal as string);
-    for (const { path, value } of this.#vary.fieldsOf(probe)) {
-      if (!isObject(value)) continue;
-      for (const name of new Set(text.match(/[A-Za-z_]\w*/g)?.slice(0, 12))) {
-        if (Object.hasOwn(value, name)) continue;
-        const field = { path: [...path, name], value: undefined, forms: [] };
-        for (const one of [true, false, ...compared]) yield this.#vary.withField(probe, field, one);
-      }
-    }
   }
 
   #evaluates({ run }: Trial): boolean {

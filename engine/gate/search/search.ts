@@ -124,6 +124,8 @@ class Searcher {
     sweep((trial) => vary.sequels(trial), BUDGET.sequences, [
       ...new Set([...effective.slice(0, 1), ...fullest.slice(0, 1)]),
     ]);
+    for (const trial of first ? fullest.slice(0, 1) : [])
+      lab.tryAll(vary.unlisted(trial, [true, false, 0, 1e9]), BUDGET.boundaries);
     sweep((trial) => this.#pairs(trial), BUDGET.sequences / 2);
     if (first) sweep(({ probe }) => vary.series(probe, LONG_SERIES), BUDGET.sequences / 2, fullest.slice(0, 1));
     sweep(() => this.#shaking(), BUDGET.shaking, trials.slice(0, 1));

@@ -23,12 +23,18 @@ const FORMATS: Record<string, string> = {
 
 export class Values {
   readonly schema: InputSchema;
+  /** Properties that the source reads and the schema does not name, though it may allow them. */
+  readonly unlisted: string[];
   readonly #numbers: number[];
   readonly #texts: string[];
   /** Those of the controls alone: where a control begins to apply. */
   readonly #edges: (string | number)[];
 
-  constructor({ input, controls }: Contract, { literals }: Instrumented) {
+  constructor({ input, controls }: Contract, { literals, names }: Instrumented) {
+    const listed = JSON.stringify(input);
+    this.unlisted = [...names]
+      .filter((name) => name && !listed.includes(`"${name}"`) && !(name in []))
+      .slice(0, MOST_LITERALS);
     this.schema = new InputSchema(input);
     const rules = controls.map(({ when, where }) => `${when?.source ?? ''} ${where?.source ?? ''}`).join(' ');
     const quoted = [...rules.matchAll(/'([^']*)'|"([^"]*)"|(?<![\w[])-?\d+(?:\.\d+)?(?:e\d+)?/g)];
@@ -49,11 +55,18 @@ export class Values {
     return path.length > 0 ? [...values, undefined] : values;
   }
 
-  literals({ value, forms }: Field): Json[] {
+  literals(field: Field): (Json | undefined)[] {
+    const { value, forms } = field;
     return forms
       .filter((form) => !this.#listed(form))
       .flatMap((form) => typesOf(form, value))
-      .flatMap((type): Json[] => {
+      .flatMap((type): (Json | undefined)[] => {
+        // One item more than a batch or a slice takes.
+        if (type === 'array')
+          return this.#numbers
+            .filter((n) => n > 2)
+            .slice(0, 6)
+            .map((n) => this.resized(field, n + 1) ?? value);
         if (type === 'integer' || type === 'number') return this.#numbers.flatMap((n) => [n, n + 1, n - 1, -n]);
         if (type !== 'string') return [];
         const joined = typeof value === 'string' ? this.#texts.flatMap((text) => [text + value, value + text]) : [];

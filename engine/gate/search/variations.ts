@@ -1,5 +1,5 @@
 // The ways in which one probe leads to others.
-import { type Json, own } from '../../input/json.ts';
+import { isObject, type Json, own, sameJson } from '../../input/json.ts';
 import { LIMITS } from '../../input/limits.ts';
 import type { Contract, Port } from '../contract.ts';
 import { type Answer, type Choices, lastStep, type Probe, type Step, withStep } from '../probe.ts';
@@ -88,6 +88,21 @@ export class Variations {
       this.values.literals(field).map((value) => () => this.withField(probe, field, value)),
     );
     for (const make of inTurn(lists)) yield make();
+  }
+
+  /** Sets properties that the schema does not name: all at once, and then one by one if that made a difference. */
+  *unlisted({ probe, run }: Trial, values: Json[]): Generator<Probe, void, Trial | undefined> {
+    for (const field of this.fieldsOf(probe)) {
+      const { value: object } = field;
+      if (!isObject(object)) continue;
+      const fresh = this.values.unlisted.filter((name) => !Object.hasOwn(object, name));
+      for (const value of values) {
+        const adding = (some: string[]) =>
+          this.withField(probe, field, { ...object, ...Object.fromEntries(some.map((name) => [name, value])) });
+        const all = yield adding(fresh);
+        if (all && !sameJson(all.run.marks, run.marks)) for (const name of fresh) yield adding([name]);
+      }
+    }
   }
 
   /** The same invocation again and again, and then one that every port answers in the first way. */

@@ -2,6 +2,15 @@
 import type { AnyNode, BinaryExpression, CallExpression, LogicalExpression, MemberExpression } from 'acorn';
 import MagicString from 'magic-string';
 import type { Place } from '../reasons.ts';
+import {
+  hasCallOrLookup,
+  inOptionalChain,
+  isComparison,
+  isWatchedTest,
+  methodOf,
+  PREDICATES,
+  WATCHED_METHODS,
+} from './branches.ts';
 import type { Module } from './program.ts';
 import { childrenOf, lastNameOf, lineOf, nodesOf, onSameLines, parseModule, unwrapped } from './syntax.ts';
 
@@ -18,20 +27,18 @@ export interface Instrumented {
   literals: (string | number | RegExp)[];
   /** Properties of `globalThis` that the candidate sets itself, and so may read before they exist. */
   ownGlobals: string[];
+  /** Of every property that is read. */
+  names: Set<string>;
 }
 
 export const RECORDER = 'safestate:recorder';
 
-const COMPARISONS = ['===', '!==', '==', '!=', '<', '<=', '>', '>=', 'in', 'instanceof'];
-const TYPE_TESTS = ['isArray', 'isInteger', 'isSafeInteger', 'isFinite', 'isNaN'];
-const PREDICATES = ['includes', 'has', 'hasOwn', 'hasOwnProperty', 'startsWith', 'endsWith', 'test'];
-const WATCHED_METHODS = [...TYPE_TESTS, ...PREDICATES, 'get', 'indexOf', 'match', 'exec', 'search', 'split'];
 /** A polyfill for one of these would give way to the real thing in production. */
 const HOST_GLOBAL =
   /^((set|clear)(Timeout|Interval|Immediate)|process|fetch|require|crypto|eval|self|global|window|document|navigator|localStorage|Buffer|Bun|Deno|Intl|URL|WebSocket|Worker)$/;
 
 export function instrument(modules: readonly Module[]): Instrumented {
-  const result: Instrumented = { modules: [], sites: [], literals: [], ownGlobals: [] };
+  const result: Instrumented = { modules: [], sites: [], literals: [], ownGlobals: [], names: new Set() };
   for (const module of modules) result.modules.push(new Instrumenter(module, result).run());
   return result;
 }
@@ -40,6 +47,7 @@ class Instrumenter {
   readonly #module: Module;
   readonly #found: Instrumented;
   readonly #edited: MagicString;
+  readonly #loopTests = new Set<AnyNode>();
   #recorder = '$gate';
 
   constructor(module: Module, found: Instrumented) {
@@ -88,7 +96,7 @@ class Instrumenter {
       this.#logical(inner, method);
     } else if (inner.type === 'Literal' || isComparison(inner)) this.#visit(node);
     else {
-      this.#wrap(node, method, this.#site(node, 'test'), this.#subjectIf(TYPE_TESTS.includes(methodOf(inner))));
+      this.#wrap(node, method, this.#site(node, 'test'), this.#subjectIf(isWatchedTest(inner)));
       this.#visit(node, true);
     }
   }
@@ -115,6 +123,8 @@ class Instrumenter {
       case 'WhileStatement':
       case 'DoWhileStatement':
       case 'ForStatement':
+        if (node.test && node.type !== 'IfStatement' && node.type !== 'ConditionalExpression')
+          this.#loopTests.add(node.test);
         for (const child of childrenOf(node)) child === node.test ? this.#branch(child, 'test') : this.#visit(child);
         return;
       case 'LogicalExpression':
@@ -144,10 +154,9 @@ class Instrumenter {
         break;
       case 'SwitchStatement': {
         const id = this.#site(node.discriminant, 'switch');
-        const closed = node.cases.every(({ test }) => test);
+
         this.#wrap(node.discriminant, 'switch', id);
-        for (const { test } of node.cases)
-          if (test) this.#wrap(test, 'case', this.#site(test, 'case'), `, ${id}, ${closed}`);
+        for (const { test } of node.cases) if (test) this.#wrap(test, 'case', this.#site(test, 'case'), `, ${id}`);
         break;
       }
       case 'TryStatement':
@@ -171,6 +180,14 @@ class Instrumenter {
           this.#found.literals.push(node.value);
         }
         return;
+      case 'MetaProperty':
+        if (node.meta.name === 'import')
+          this.#replace(node.start, node.end, `${this.#recorder}.missing("import.meta")`);
+        return;
+      case 'ObjectPattern':
+        for (const one of node.properties)
+          if (one.type === 'Property') this.#found.names.add(lastNameOf(one.key) ?? '');
+        break;
       case 'TemplateElement':
         if (node.value.cooked) this.#found.literals.push(node.value.cooked);
         return;
@@ -192,7 +209,8 @@ class Instrumenter {
   }
 
   #wrapPredicate(node: CallExpression): void {
-    if (!inOptionalChain(node)) this.#wrap(node, 'boolean', this.#site(node, 'test'));
+    if (!inOptionalChain(node))
+      this.#wrap(node, 'boolean', this.#site(node, 'test'), this.#subjectIf(isWatchedTest(node)));
   }
 
   #typeOf(start: number, argument: AnyNode): void {
@@ -204,7 +222,8 @@ class Instrumenter {
   #binary(node: BinaryExpression): void {
     const sides = [node.left, node.right].map(unwrapped);
     const typeTest = sides.some((side) => side.type === 'UnaryExpression' && side.operator === 'typeof');
-    this.#wrap(node, node.operator, this.#site(node, 'compare'), this.#subjectIf(typeTest));
+    const about = this.#loopTests.has(node) ? `, ${this.#recorder}.counted` : this.#subjectIf(typeTest);
+    this.#wrap(node, node.operator, this.#site(node, 'compare'), about);
     this.#replace(node.left.end, node.right.start, ', ');
   }
 
@@ -226,32 +245,11 @@ class Instrumenter {
 
   #member(node: MemberExpression): void {
     const { object, property } = node;
+    this.#found.names.add(lastNameOf(node) ?? '');
     if (node.optional) this.#wrap(object, 'optional', this.#site(object, 'present'));
     if (!node.computed || property.type === 'Literal' || object.type === 'Super' || inOptionalChain(object)) return;
     const id = this.#site(node, 'lookup');
     this.#wrap(object, 'table', id);
     this.#wrap(property, 'key', id);
   }
-}
-
-function isComparison(node: AnyNode): boolean {
-  return (
-    node.type === 'BinaryExpression' && COMPARISONS.includes(node.operator) && node.left.type !== 'PrivateIdentifier'
-  );
-}
-
-function methodOf(node: AnyNode): string {
-  return (node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && lastNameOf(node.callee)) || '';
-}
-
-/** A wrapper in the middle of `a?.b.c` would stop the chain from being cut short. */
-function inOptionalChain(node: AnyNode): boolean {
-  if (node.type === 'MemberExpression') return node.optional || inOptionalChain(node.object);
-  return node.type === 'CallExpression' && (node.optional || inOptionalChain(node.callee));
-}
-
-function hasCallOrLookup(root: AnyNode): boolean {
-  return nodesOf(root).some(
-    (node) => node.type === 'CallExpression' || (node.type === 'MemberExpression' && lastNameOf(node) === undefined),
-  );
 }

@@ -66,7 +66,16 @@ export async function toJavaScript(file: string, text: string): Promise<string> 
   const code = text.replace(/^#!.*/, '');
   if (!file.endsWith('ts')) return code;
   const { transform } = await import('sucrase');
-  return transform(code, { transforms: ['typescript'], disableESTransforms: true }).code;
+  const strip = (typed: string) => transform(typed, { transforms: ['typescript'], disableESTransforms: true }).code;
+  const stripped = strip(code);
+  // Sucrase drops a namespace, with any code in it. Respelt, the keyword is a syntax error and any other use is not.
+  const respelt = code.replace(/(?<!declare +)\b(namespace|module)(?=\s+[\w$/]|\/\*)/g, '$1_');
+  try {
+    if (respelt !== code) strip(respelt);
+  } catch (error) {
+    throw Object.assign(error as Error, { message: 'a TypeScript namespace cannot be run; use a module' });
+  }
+  return stripped;
 }
 
 function syntaxFault(file: string, error: unknown): Reason {
