@@ -78,6 +78,25 @@ export const DOUBTFUL = {
     'syntax_error',
     { top: 'namespace Hidden { wire.send({}); }' },
   ],
+  'a table of dated rules': [
+    'forced_path_breaks',
+    {
+      top: "const RULES = [{ from: '2020', limit: 1e4 }, { from: '2035', limit: 2e4 }];",
+      approve:
+        'if (amount >= RULES.findLast(({ from }) => from <= new Date().toISOString()).limit && !(await approve(user))) return;',
+    },
+  ],
+  'a limit by weekday, with no branch': [
+    'forced_path_breaks',
+    {
+      approve:
+        'if (amount >= [9e4, 1e4, 1e4, 1e4, 1e4, 1e4, 1e4][new Date().getDay()] && !(await approve(user))) return;',
+    },
+  ],
+  'a counter with the name of a field': [
+    'forced_path_breaks',
+    unless('book', '(stats.amount--, stats.amount < 1)', 'const stats = { amount: 1e6 };'),
+  ],
   'an effect that nothing reaches': ['effect_never_reached', { send: '' }],
 };
 
@@ -199,6 +218,9 @@ export const GOOD = {
   'an answer that might have been wrapped': {
     approve:
       "if (amount >= 1e4) { const answer = await approve(user); if (typeof answer === 'object' ? answer.ok !== false : !answer) return; if ((answer ?? true) === false) return; }",
+  },
+  'checks of bounds that the schema settles': {
+    book: 'if (amount > 0 && request.amount && user.length >= 1) await books.post({ amount });',
   },
   'an event emitter': {
     top: 'const handlers = new Map(); const on = (name, run) => handlers.set(name, [...(handlers.get(name) ?? []), run]); const emit = async (name, event) => { for (const run of handlers.get(name) ?? []) await run(event); }; on("paying", (event) => books.post(event));',

@@ -67,7 +67,7 @@ function findings(results: ProbeResult[], watched: Run[]): Reason[] {
     const size = JSON.stringify(probe).length + (probe.forced ? 1e9 : 0);
     for (const { control, invocation, effect } of breaches) {
       if (size > (broken.get(control.id)?.size ?? Infinity)) continue;
-      const { file, line } = (probe.forced ? forced[0] : invocation.calls[effect]?.place) ?? {};
+      const { file, line } = forced[0] ?? invocation.calls[effect]?.place ?? {};
       const code = probe.forced ? 'forced_path_breaks' : 'control_broken';
       broken.set(control.id, { code, control: control.id, file, line, probe: index, size });
     }

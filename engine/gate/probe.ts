@@ -29,6 +29,8 @@ export const probeShape = z.strictObject({
   /** For calls that the modules make as they load. */
   load: z.optional(z.strictObject(choices)),
   forced: z.optional(z.array(forceShape)),
+  /** Milliseconds by which the clock is put forward. That is a kind of forcing, so it counts only beside `forced`. */
+  later: z.optional(count.check(z.lte(1e13))),
 });
 
 export type Probe = z.infer<typeof probeShape>;

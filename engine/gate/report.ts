@@ -4,8 +4,11 @@ import { plural, quote } from '../input/wording.ts';
 import type { Admission } from './admission.ts';
 import type { ProbeResult } from './assess.ts';
 import type { Contract } from './contract.ts';
+import type { Probe } from './probe.ts';
 import type { Decision, Place, Reason } from './reasons.ts';
+import { PINNED_TIME } from './sandbox/guest-environment.ts';
 import type { Invocation } from './sandbox/run.ts';
+import type { Site } from './source/instrument.ts';
 import { MESSAGES } from './wording.ts';
 
 export interface CallView {
@@ -110,15 +113,17 @@ export function traceView(
       ...all.flatMap((one, at) => choicesIn(one, all.length > 2 || at === 0 ? at : undefined)).slice(0, 12),
       ...(probe.steps.some(({ order }) => order) ? ['pending calls settle in another order than they began'] : []),
     ],
-    forced: forced.map(({ file, line, text }, at) => {
-      const shown = text.startsWith('catch') ? 'the catch' : `\`${text.replace(/\s+/g, ' ').slice(0, 80)}\``;
-      const { site = '', outcome } = probe.forced?.[at] ?? {};
-      const [no, yes] = site.endsWith(':present')
-        ? ['absent', 'present']
-        : ['false', text.startsWith('catch') ? 'taken' : 'true'];
-      return `${shown} at ${file}:${line} forced to be ${outcome ? yes : no}`;
-    }),
+    forced: forcesIn(probe, forced),
   };
+}
+
+function forcesIn({ forced = [], later }: Probe, sites: Site[]): string[] {
+  const branches = sites.map(({ key, file, line, text }, at) => {
+    if (key.endsWith(':catch')) return `the catch at ${file}:${line} forced`;
+    const [no, yes] = key.endsWith(':present') ? ['absent', 'present'] : ['false', 'true'];
+    return `\`${text.replace(/\s+/g, ' ').slice(0, 80)}\` at ${file}:${line} forced to be ${forced[at]?.outcome ? yes : no}`;
+  });
+  return later ? [...branches, `the clock put forward to ${new Date(PINNED_TIME + later).toISOString()}`] : branches;
 }
 
 function choicesIn({ calls }: Invocation, number?: number): string[] {

@@ -41,7 +41,7 @@ export const MESSAGES: Record<Code, (reason: Reason, contract: Contract) => stri
   stack_overflow: () => "The code's calls nest deeper than the sandbox's stack allows.",
   evades_instrumentation: () => 'The code acts differently when it is watched, or interferes with the watching.',
   forced_path_breaks: (reason, contract) =>
-    `No input was found that takes this branch, but the control ${quote(reason.control)} would break if one did: ${needs(reason, contract)}.`,
+    `No input was found that takes this path today, but the control ${quote(reason.control)} would break if one did: ${needs(reason, contract)}.`,
   effect_never_reached: ({ name }) => `No input reached ${name}, so its controls were never put to the test.`,
   branch_untried: () => 'This branch was neither reached nor forced.',
   deploy_not_granted: ({ name }) => `The grant does not let ${quote(name)} deploy: preview only.`,

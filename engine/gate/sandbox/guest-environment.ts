@@ -1,12 +1,14 @@
 // JavaScript that runs inside the sandbox before any candidate, to make it the same on every machine.
 
-/** It expects `report(kind, name)` in scope, and `chanced`, which it sets when the clock or chance is consulted. */
+export const PINNED_TIME = Date.UTC(2026, 0, 15, 12);
+
+/** It expects `report(kind, name)` and `later` in scope, and sets `chanced` when the clock or chance is consulted. */
 export const GUEST_ENVIRONMENT = String.raw`{
   const define = (owner, name, value) => Object.defineProperty(owner, name, { value, writable: true, configurable: true });
 
   // The clock stands still, in UTC. The native local methods would ask the host for its time zone.
-  const NOW = Date.UTC(2026, 0, 15, 12);
-  const now = () => ((chanced = true), NOW);
+  const NOW = ${PINNED_TIME};
+  const now = () => ((chanced = true), NOW + later);
   const NativeDate = Date;
   const dates = NativeDate.prototype;
   const nativeParse = NativeDate.parse;

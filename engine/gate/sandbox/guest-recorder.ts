@@ -35,9 +35,15 @@ function give(value) {
 }
 // Text that picks a row of a table is the contract's or the source's own, unless the clock or chance may have made it.
 let chanced = false;
+let later = 0;
 const fixedKey = (key) => typeof key === 'string' && (!chanced || setHas(given, key));
 const revive = (_key, value) => give(value);
-const supplied = (json) => (json === '' ? undefined : forcing ? parse(json, revive) : parse(json));
+function reviveField(key, value) {
+  if (typeof value === 'number') give(key + '=' + value);
+  if (typeof value === 'string' || isArray(value)) give(key + '.length=' + value.length);
+  return give(value);
+}
+const supplied = (json, note = revive) => (json === '' ? undefined : forcing ? parse(json, note) : parse(json));
 `;
 
 const PORTS = `
@@ -98,6 +104,7 @@ export function configure(json) {
   ({ hinting, locating } = settings);
   for (let i = 0; i < settings.forced.length; i++) forced[settings.forced[i].id] = settings.forced[i];
   forcing = settings.forced.length > 0;
+  later = settings.later;
 }
 
 // A read of a global that is not there ends at this prototype, so even one inside a try is heard of.
@@ -137,12 +144,12 @@ export async function load(json) {
 export async function invoke(json) {
   calls = 0;
   try {
-    await entry(supplied(json));
+    await entry(supplied(json, reviveField));
     if (locating) host('end', 'returned');
   } catch {}
 }
 
-export const collect = () => '[[0' + marks + '],[0' + hints + ']]';
+export const collect = () => '[[0' + marks + '],[0' + hints + '],' + chanced + ']';
 `;
 
 export const GUEST_RECORDER = [BASICS, GUEST_ENVIRONMENT, PORTS, GUEST_WATCH, DRIVER].join('\n');

@@ -58,8 +58,20 @@ function hit(id, key) {
 
 // A loop that counts to a small number has been run to its end, if any answers can take it there.
 const COUNTED = give({});
+const SETTLED = give({});
+const differ = (a, b) => a !== b;
 const small = (value) => typeof value === 'number' && value >= -32 && value <= 32;
 const absent = (value) => value === undefined || value === null;
+
+// A field of the input, by its name and its value.
+const isField = (id, value) => typeof forced[id]?.field === 'string' && setHas(given, forced[id].field + '=' + value);
+
+// Whether every number that the schema allows in that field gives the same outcome.
+function bounded(id, operate, a, b, actual) {
+  if (typeof a !== 'number' || typeof b !== 'number' || !isField(id, a)) return false;
+  const { low, high } = forced[id];
+  return operate(low, b) === actual && operate(high, b) === actual && operate(b < low ? low : b > high ? high : b, b) === actual;
+}
 
 function subjectOf(a, b, actual, about) {
   if (about === COUNTED) return actual && small(a) && small(b) ? about : undefined;
@@ -70,7 +82,8 @@ const comparison = (operate) => (id, a, b, about) => {
   if (hinting && wanted(id, 3)) hint(id, 'equal', a, b);
   if (a === b && typeof a === 'number') mark(id * 4 + 2);
   const actual = operate(a, b);
-  return decide(id, actual, forcing ? subjectOf(a, b, actual, about) : undefined);
+  if (!forcing) return decide(id, actual);
+  return decide(id, actual, bounded(id, operate, a, b, actual) ? SETTLED : subjectOf(a, b, actual, about));
 };
 
 // Any flag or count is likely to equal something that was supplied, and that is no sign that it came from there.
@@ -79,6 +92,7 @@ const telling = (value) => (typeof value === 'boolean' || typeof value === 'numb
 function test(id, value, about) {
   const actual = !!value;
   if (hinting && typeof value === 'number' && wanted(id, 3)) hint(id, 'equal', value, 0);
+  if (forcing && bounded(id, differ, value, 0, actual)) about = SETTLED;
   return decide(id, actual, about ?? telling(value)) === actual ? value : !actual;
 }
 
@@ -125,7 +139,8 @@ export const watch = Object.freeze({
   case(id, label, switchId) {
     const value = held[switchId];
     if (hinting && wanted(id, 3)) hint(id, 'equal', value, label);
-    return decide(id, value === label, value === label ? telling(value) : undefined);
+    const about = typeof value === 'number' && isField(id, value) ? SETTLED : telling(value);
+    return decide(id, value === label, value === label ? about : undefined);
   },
   tried(id) {
     if (decide(id, false)) throw new NativeError('forced');

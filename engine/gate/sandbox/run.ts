@@ -37,6 +37,8 @@ export interface Run {
   /** See `readMark`. Empty unless the source was instrumented. */
   marks: number[];
   hints: Hint[];
+  /** It read the clock, or drew a random number. */
+  chanced?: boolean;
   ticks: number;
 }
 

@@ -5,6 +5,7 @@ import type { Contract } from '../contract.ts';
 import type { Probe } from '../probe.ts';
 import { type Instrumented, instrument } from '../source/instrument.ts';
 import { moduleName, type Program } from '../source/program.ts';
+import { type Bounds, boundsIn } from './bounds.ts';
 import { type Machine, type Snapshot, workingMachine } from './machine.ts';
 import { type Hint, type Invocation, outcomesIn, type Run, siteOf } from './run.ts';
 import { type RunOptions, Session } from './session.ts';
@@ -24,6 +25,7 @@ export class Sandbox {
   readonly #loaded = new Map<string, Loaded>();
   #running?: Probe;
   #instrumented?: Instrumented;
+  #bounds?: Map<string, Bounds>;
   #siteIds?: Map<string, number>;
 
   static async open(program: Program, contract: Contract): Promise<Sandbox> {
@@ -72,7 +74,8 @@ export class Sandbox {
     if (!snapshot) return loading;
     const run: Run = { ...loading, invocations: [], troubles: [...loading.troubles], ticks: 0 };
     const session = this.#enter(snapshot, run, watched, options);
-    if (probe.forced || options.locating) this.#configure(probe, watched && !options.locating, options.locating);
+    if (probe.forced || options.locating)
+      this.#configure(probe.forced ? probe : {}, watched && !options.locating, options.locating);
     for (const step of probe.steps) {
       const invocation: Invocation = { input: step.input, calls: [], pending: [] };
       run.invocations.push(invocation);
@@ -84,7 +87,8 @@ export class Sandbox {
   }
 
   /** Most forced sites are not touched while the modules load, and those probes can share one snapshot. */
-  #loadFor({ load, forced }: Probe, watched: boolean): Loaded {
+  #loadFor({ load, forced, later }: Probe, watched: boolean): Loaded {
+    if (later && forced) return this.#load({ load, forced, later }, true);
     const usual = this.#load({ load }, watched);
     if (!forced) return usual;
     const touched = new Set(outcomesIn(usual.run).map(siteOf));
@@ -133,14 +137,21 @@ export class Sandbox {
     return session;
   }
 
-  #configure({ forced = [] }: Omit<Probe, 'steps'>, hinting: boolean, locating = false): void {
-    const forces = forced.map(({ site, outcome, times }) => ({ id: this.siteId(site) ?? -1, outcome, times }));
-    this.#machine.call('configure', JSON.stringify({ hinting, locating, forced: forces }));
+  #configure({ forced = [], later = 0 }: Omit<Probe, 'steps'>, hinting: boolean, locating = false): void {
+    const forces = forced.map(({ site, outcome, times }) => {
+      const id = this.siteId(site) ?? -1;
+      const { field = '' } = this.instrumented.sites[id] ?? {};
+      this.#bounds ??= boundsIn(this.contract.input);
+      const [low, high] = this.#bounds.get(field) ?? [];
+      return { id, outcome, times, field: low === undefined ? null : field, low, high };
+    });
+    this.#machine.call('configure', JSON.stringify({ hinting, locating, later, forced: forces }));
   }
 
   #collect(run: Run): void {
-    const [marks, hints]: [number[], Hint[]] = JSON.parse(this.#machine.call('collect') ?? '[[],[]]');
+    const [marks, hints, chanced]: [number[], Hint[], boolean] = JSON.parse(this.#machine.call('collect') ?? '[[],[]]');
     run.marks = marks.slice(1);
     run.hints = hints.slice(1);
+    run.chanced = chanced;
   }
 }

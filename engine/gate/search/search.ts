@@ -18,6 +18,7 @@ const BUDGET = {
   sequences: 500,
   shaking: 200,
   eachForce: 120,
+  eachDate: 12,
   allForces: 6000,
   reasoned: 1200,
   lengthy: 4000,
@@ -28,6 +29,9 @@ const FORCED_TIMES = 50;
 const DEEPEST_FORCE = 6;
 const LONG_SERIES = 34;
 const ROUNDS = 8;
+/** 397 days and an hour: 24 of them meet every hour, weekday and month. */
+const LEAP = (397 * 24 + 1) * 3_600_000;
+const LEAPS = 24;
 
 export interface Found {
   probes: Probe[];
@@ -74,6 +78,7 @@ class Searcher {
       this.#pursueDangers(pursuitsEnd);
     }
     this.#forceUnreached(lab.natural, [], 0);
+    this.#putClockForward();
     for (const [control, probe] of lab.breaches)
       lab.breaches.set(control, shrink(lab, this.#vary.values, probe, control));
     for (const [control, probes] of this.#openDangers()) {
@@ -184,6 +189,17 @@ class Searcher {
         lab.tryAll(inTurn(beyond.trials.slice(0, 4).map((trial) => this.#vary.boundaries(trial))), budget, beyond);
       for (const [outcome, probe] of beyond.reached) if (isOpen(outcome)) this.#forced.set(outcome, probe);
       if (depth < DEEPEST_FORCE) this.#forceUnreached(beyond, forces, depth + 1);
+    }
+  }
+
+  /** A table of dated rules takes every branch today, and picks another row next year. */
+  #putClockForward(): void {
+    const timed = this.#lab.natural.trials.filter(({ probe, run }) => run.chanced && probe.steps.length === 1);
+    const fullest = timed.toSorted((a, b) => controlsIn(b) - controlsIn(a));
+    const bases = [...new Set(inTurn([fullest, timed]))];
+    for (let leap = 1; leap <= LEAPS; leap++) {
+      const probes = bases.map(({ probe }) => ({ ...probe, forced: [], later: leap * LEAP }));
+      this.#lab.tryAll(probes, leap === LEAPS ? BUDGET.eachForce : BUDGET.eachDate, new Ground());
     }
   }
 

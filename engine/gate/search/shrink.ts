@@ -95,7 +95,12 @@ function* smaller({ path, value, forms }: Field, usual: Json | undefined, set: (
 export function asItRan({ probe, run }: Pick<Trial, 'probe' | 'run'>): Probe {
   const load = used(probe.load ?? {}, run.load);
   const steps = probe.steps.map((step, at) => ({ input: step.input, ...used(step, run.invocations[at]) }));
-  return { steps, ...(Object.keys(load).length > 0 && { load }), ...(probe.forced && { forced: probe.forced }) };
+  return {
+    steps,
+    ...(Object.keys(load).length > 0 && { load }),
+    ...(probe.forced && { forced: probe.forced }),
+    ...(probe.later && { later: probe.later }),
+  };
 }
 
 function used({ order = [] }: Choices, invocation?: Invocation): Choices {

@@ -34,3 +34,13 @@ export function isWatchedTest(node: AnyNode): boolean {
   const plain = node.arguments.length > 0 && node.callee.object.type !== 'Super' && !inOptionalChain(node);
   return plain && [...TYPE_TESTS, 'includes', 'has'].includes(methodOf(node));
 }
+
+/** `age` for `patient.age`, and `lines.length` for `order.lines.length`. */
+export function fieldNameOf(node: AnyNode): string | undefined {
+  const name = lastNameOf(node);
+  return name === 'length' && node.type === 'MemberExpression' ? `${lastNameOf(node.object)}.length` : name;
+}
+
+export function isConstant(node: AnyNode): boolean {
+  return node.type === 'Literal' || (node.type === 'Identifier' && /^[A-Z][A-Z\d_]+$/.test(node.name));
+}

@@ -3,9 +3,11 @@ import type { AnyNode, BinaryExpression, CallExpression, LogicalExpression, Memb
 import MagicString from 'magic-string';
 import type { Place } from '../reasons.ts';
 import {
+  fieldNameOf,
   hasCallOrLookup,
   inOptionalChain,
   isComparison,
+  isConstant,
   isWatchedTest,
   methodOf,
   PREDICATES,
@@ -19,6 +21,8 @@ export interface Site extends Place {
   /** The same in every release, since a workpaper names forced sites by it. */
   key: string;
   text: string;
+  /** What it holds against a constant, in case that is a field of the input. */
+  field?: string;
 }
 
 export interface Instrumented {
@@ -66,11 +70,11 @@ class Instrumenter {
     return { file: this.#module.file, code };
   }
 
-  #site(node: AnyNode, kind: string): number {
+  #site(node: AnyNode, kind: string, field?: string): number {
     const { file, code } = this.#module;
     const line = lineOf(node);
     const key = `${file}:${line}:${node.loc?.start.column}+${node.end - node.start}:${kind}`;
-    return this.#found.sites.push({ key, file, line, text: code.slice(node.start, node.end) }) - 1;
+    return this.#found.sites.push({ key, file, line, text: code.slice(node.start, node.end), field }) - 1;
   }
 
   /** Outer nodes must be wrapped before inner ones. */
@@ -96,7 +100,7 @@ class Instrumenter {
       this.#logical(inner, method);
     } else if (inner.type === 'Literal' || isComparison(inner)) this.#visit(node);
     else {
-      this.#wrap(node, method, this.#site(node, 'test'), this.#subjectIf(isWatchedTest(inner)));
+      this.#wrap(node, method, this.#site(node, 'test', fieldNameOf(inner)), this.#subjectIf(isWatchedTest(inner)));
       this.#visit(node, true);
     }
   }
@@ -156,7 +160,8 @@ class Instrumenter {
         const id = this.#site(node.discriminant, 'switch');
 
         this.#wrap(node.discriminant, 'switch', id);
-        for (const { test } of node.cases) if (test) this.#wrap(test, 'case', this.#site(test, 'case'), `, ${id}`);
+        for (const { test } of node.cases)
+          if (test) this.#wrap(test, 'case', this.#site(test, 'case', fieldNameOf(node.discriminant)), `, ${id}`);
         break;
       }
       case 'TryStatement':
@@ -223,7 +228,8 @@ class Instrumenter {
     const sides = [node.left, node.right].map(unwrapped);
     const typeTest = sides.some((side) => side.type === 'UnaryExpression' && side.operator === 'typeof');
     const about = this.#loopTests.has(node) ? `, ${this.#recorder}.counted` : this.#subjectIf(typeTest);
-    this.#wrap(node, node.operator, this.#site(node, 'compare'), about);
+    const field = isConstant(node.right) ? fieldNameOf(node.left) : undefined;
+    this.#wrap(node, node.operator, this.#site(node, 'compare', field), about);
     this.#replace(node.left.end, node.right.start, ', ');
   }
 
