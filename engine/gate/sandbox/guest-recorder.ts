@@ -7,7 +7,7 @@ import { GUEST_WATCH } from './guest-watch.ts';
 const BASICS = `
 const { apply, get, set } = Reflect;
 const { parse, stringify } = JSON;
-const { create, defineProperty, hasOwn, keys } = Object;
+const { create, defineProperty, hasOwn, keys, setPrototypeOf: bare } = Object;
 const { isArray } = Array;
 const [NativeError, NativePromise, NativeProxy, NativeString] = [Error, Promise, Proxy, String];
 const method = (native) => Function.prototype.call.bind(native);
@@ -149,7 +149,7 @@ export async function invoke(json) {
   } catch {}
 }
 
-export const collect = () => '[[0' + marks + '],[0' + hints + '],' + chanced + ']';
+export const collect = () => stringify(bare([marks, hints, chanced], null));
 `;
 
 export const GUEST_RECORDER = [BASICS, GUEST_ENVIRONMENT, PORTS, GUEST_WATCH, DRIVER].join('\n');

@@ -3,15 +3,14 @@
 /** JavaScript for the sandbox, in the scope of the rest of the recorder. */
 export const GUEST_WATCH = `
 const [counts, forced, held, noted] = [create(null), create(null), create(null), create(null)];
-let marks = '';
-let hints = '';
+const [marks, hints] = [[], []].map((list) => bare(list, null));
 let hinting = false;
 let subject;
 
 // Marks 0 and 1 are a site's outcomes; 2 is a comparison of equals. Counts are reported at powers of two.
 function mark(code) {
   const count = (counts[code] = (counts[code] ?? 0) + 1);
-  if (count <= 16 && (count & (count - 1)) === 0) marks += ',' + (code * 32 + count);
+  if (count <= 16 && (count & (count - 1)) === 0) marks[marks.length] = code * 32 + count;
 }
 
 // Forcing never contradicts the contract. What it supplied keeps its type and its presence, and a text that it supplied
@@ -29,7 +28,7 @@ function decide(id, actual, about) {
 const shown = (value) => (typeof value === 'number' ? value - value === 0 : typeof value === 'string' && value.length < 20000);
 const wanted = (id, most) => (noted[id] = (noted[id] ?? 0) + 1) <= most;
 function hint(id, kind, seen, other) {
-  if (shown(seen) && shown(other)) hints += ',[' + id + ',"' + kind + '",' + stringify(seen) + ',' + stringify(other) + ']';
+  if (shown(seen) && shown(other)) hints[hints.length] = bare([id, kind, seen, other], null);
 }
 
 function hintMembers(id, key, table) {

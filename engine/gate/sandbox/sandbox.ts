@@ -7,7 +7,7 @@ import { type Instrumented, instrument } from '../source/instrument.ts';
 import { moduleName, type Program } from '../source/program.ts';
 import { type Bounds, boundsIn } from './bounds.ts';
 import { type Machine, type Snapshot, workingMachine } from './machine.ts';
-import { type Hint, type Invocation, outcomesIn, type Run, siteOf } from './run.ts';
+import { type Invocation, outcomesIn, type Run, siteOf } from './run.ts';
 import { type RunOptions, Session } from './session.ts';
 
 interface Loaded {
@@ -149,9 +149,6 @@ export class Sandbox {
   }
 
   #collect(run: Run): void {
-    const [marks, hints, chanced]: [number[], Hint[], boolean] = JSON.parse(this.#machine.call('collect') ?? '[[],[]]');
-    run.marks = marks.slice(1);
-    run.hints = hints.slice(1);
-    run.chanced = chanced;
+    [run.marks, run.hints, run.chanced] = JSON.parse(this.#machine.call('collect') ?? '[[],[]]');
   }
 }

@@ -1,25 +1,11 @@
 // Where the search's probes are run, and what is remembered of them.
-import { isObject, type Json } from '../../input/json.ts';
+import type { Json } from '../../input/json.ts';
 import type { Contract } from '../contract.ts';
-import { lastStep, type Probe } from '../probe.ts';
-import { demandsOf, outcomesIn, type Run, type RunDemand } from '../sandbox/run.ts';
+import type { Probe } from '../probe.ts';
+import { demandsOf } from '../sandbox/run.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import { Ground, type Trial } from './ground.ts';
 import { oversizedIn } from './oversized.ts';
-
-export interface Trial {
-  probe: Probe;
-  run: Run;
-  demands: RunDemand[];
-}
-
-/** Probes that have each shown something new, and the outcomes that they reached between them. */
-export class Ground {
-  readonly trials: Trial[] = [];
-  /** By outcome: the first probe to reach it. */
-  readonly reached = new Map<number, Probe>();
-  readonly features = new Set<string | number>();
-  readonly rowsHit = new Map<number, number>();
-}
 
 /** The sandbox was cut short, and the search cannot go on. */
 export class CutShort extends Error {
@@ -32,13 +18,13 @@ export class CutShort extends Error {
 }
 
 const BATCH = 300;
-const MOST_ROWS = 24;
+
 const MOST_STALLS = 6;
 
 export class Lab {
   readonly sandbox: Sandbox;
   readonly contract: Contract;
-  readonly natural = new Ground();
+  readonly natural: Ground;
   /** By control: a probe that breaks it. */
   readonly breaches = new Map<string, Probe>();
   /** By control: probes that break it on a forced path, one for each set of forces. */
@@ -53,13 +39,13 @@ export class Lab {
   readonly #tried = new Set<string>();
   readonly #valid = new WeakSet<object>();
   readonly #tooLarge = new Map<string, number>();
-  readonly #schemaText: string;
+
   #stalls = 0;
 
   constructor(sandbox: Sandbox) {
     this.sandbox = sandbox;
     this.contract = sandbox.contract;
-    this.#schemaText = JSON.stringify(this.contract.input);
+    this.natural = new Ground(this.contract);
   }
 
   /** Nothing that more probes could show would change the result. */
@@ -113,7 +99,8 @@ export class Lab {
     const run = this.sandbox.run(probe, { watched });
     this.runs++;
     this.work +=
-      0.4 +
+      0.2 +
+      (run.marks.length + run.hints.length) / 80 +
       run.ticks * 5 +
       run.invocations.reduce((sum, { calls }) => sum + 0.3 + calls.length / 12 + calls.length ** 2 / 2000, 0);
     return { probe, run, demands: demandsOf(this.contract, run) };
@@ -127,7 +114,7 @@ export class Lab {
     if (!this.fits(probe) || this.#knownTooLarge(probe)) return undefined;
     const trial = this.run(probe, true);
     this.#noteFindings(trial);
-    if (!trial.run.stalled && isNew(trial, ground, this.contract, this.#schemaText)) ground.trials.push(trial);
+    if (!trial.run.stalled) ground.offer(trial);
     return trial;
   }
 
@@ -152,46 +139,5 @@ export class Lab {
     for (const { code, name } of run.troubles) first(this.troubles, `${code} ${name}`);
     if (probe.forced) return;
     for (const { calls } of [run.load, ...run.invocations]) for (const { port } of calls) first(this.callers, port);
-  }
-}
-
-/** New is: an outcome or its count, an outcome while a control applies, a row of a table, a property or an answer. */
-function isNew({ probe, run, demands }: Trial, ground: Ground, { controls }: Contract, schemaText: string): boolean {
-  const { features, reached, rowsHit } = ground;
-  const known = features.size;
-  const applying = [...new Set(demands.map(({ control }) => controls.indexOf(control)))].filter(
-    (at) => controls[at]?.when,
-  );
-  for (const mark of run.marks) if (probe.steps.length <= 2 || mark % 32 === 1) features.add(mark);
-  for (const outcome of outcomesIn(run)) {
-    if (!reached.has(outcome)) reached.set(outcome, probe);
-    if (probe.steps.length === 1) for (const at of applying) features.add(-1 - (outcome * controls.length + at));
-  }
-  for (const [site, kind, key] of run.hints) {
-    const rows = rowsHit.get(site) ?? 0;
-    if (kind !== 'hit' || probe.steps.length > 1 || rows >= MOST_ROWS || features.has(`${site} ${key}`)) continue;
-    features.add(`${site} ${key}`);
-    rowsHit.set(site, rows + 1);
-  }
-  if (!probe.forced) addNames(lastStep(probe).input, '', features, schemaText);
-  for (const { calls, pending } of [run.load, ...run.invocations.slice(-1)]) {
-    const asked = new Map<string, number>();
-    for (const { port, answer } of calls) {
-      asked.set(port, (asked.get(port) ?? 0) + 1);
-      features.add(`${port} ${answer} ${Math.min(asked.get(port) ?? 0, 3)}`);
-    }
-    features.add(`pending ${Math.min(Math.max(0, ...pending), 3)}`);
-  }
-  return features.size > known || ground.trials.length === 0;
-}
-
-/** An optional property counts even before the code reacts to it, since what lies inside it is only tried from there. */
-function addNames(value: Json, path: string, features: Ground['features'], schemaText: string): void {
-  if (Array.isArray(value)) addNames(value[0] ?? null, path, features, schemaText);
-  if (!isObject(value)) return;
-  for (const key in value) {
-    if (!schemaText.includes(`"${key}"`)) continue;
-    features.add(`${path}.${key}`);
-    addNames(value[key] as Json, `${path}.${key}`, features, schemaText);
   }
 }

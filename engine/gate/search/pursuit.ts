@@ -4,7 +4,7 @@ import type { Probe } from '../probe.ts';
 import { type Hint, outcomesIn, siteOf } from '../sandbox/run.ts';
 import type { Site } from '../source/instrument.ts';
 import type { Field } from './fields.ts';
-import type { Trial } from './lab.ts';
+import type { Trial } from './ground.ts';
 import type { Random } from './random.ts';
 import { rangeOf } from './values.ts';
 import type { Variations } from './variations.ts';
@@ -42,9 +42,9 @@ export class Pursuit {
   *reasoned(): Hunt {
     const { probe, run } = this.#start;
     const hints = [...this.#hintsIn(this.#start), ...run.hints.filter(([, kind]) => kind === 'modulus')];
-    const focused = { ...this.#start, run: { ...run, hints } };
-    yield* this.#vary.operands(focused, false);
-    yield* this.#vary.operands(focused, true);
+
+    yield* this.#vary.operands(probe, hints, false);
+    yield* this.#vary.operands(probe, hints, true);
     for (const field of this.#vary.fieldsOf(probe)) if (typeof field.value === 'number') yield* this.#bisect(field);
     yield* this.#vary.answers(this.#start);
     yield* this.#vary.boundaries(this.#start);

@@ -3,7 +3,8 @@
 import { type Force, type Probe, probeOf } from '../probe.ts';
 import { outcomeId, outcomesIn, siteOf } from '../sandbox/run.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { CutShort, Ground, Lab, type Trial } from './lab.ts';
+import { Ground, type Trial } from './ground.ts';
+import { CutShort, Lab } from './lab.ts';
 import { Pursuit } from './pursuit.ts';
 import { Random } from './random.ts';
 import { shrink } from './shrink.ts';
@@ -93,7 +94,10 @@ class Searcher {
     const effects = contract.controls.flatMap(({ before }) => callers.get(before) ?? []);
     const forced = [...this.#forced].filter(([outcome]) => !natural.reached.has(outcome)).map(([, probe]) => probe);
     // One that breaks no control is kept for its coverage alone; in a blocked candidate that proves nothing.
-    const coverage = breaches.size > 0 ? [] : [...natural.reached.values(), ...forced];
+    const coverage =
+      breaches.size > 0
+        ? []
+        : [...[...natural.reached.keys()].flatMap((outcome) => natural.firstToReach(outcome) ?? []), ...forced];
     return [
       ...contract.probes.map(probeOf),
       ...breaches.values(),
@@ -120,7 +124,7 @@ class Searcher {
     // The declared probes get the whole of their boundaries, however much else there is to try.
     if (first) sweep((trial) => vary.boundaries(trial), BUDGET.boundaries * 2);
     else this.#followLeads(lab.natural, BUDGET.leads);
-    sweep((trial) => vary.operands(trial, true), BUDGET.boundaries);
+    sweep((trial) => vary.operands(trial.probe, trial.run.hints, true), BUDGET.boundaries);
     sweep((trial) => vary.boundaries(trial), BUDGET.boundaries);
     sweep((trial) => vary.literals(trial), BUDGET.literals * 2, trials.slice(this.#swept, this.#swept + 1));
     sweep((trial) => vary.repeats(trial), BUDGET.sequences * 2);
@@ -144,7 +148,7 @@ class Searcher {
       for (const trial of ground.trials) {
         if (followed.has(trial) || trial.probe.steps.length > LONG_SERIES / 2) continue;
         followed.add(trial);
-        yield* vary.operands(trial, false);
+        yield* vary.operands(trial.probe, ground.hintsToFollow(trial, followed.size), false);
         yield* vary.answers(trial);
       }
     }
@@ -174,20 +178,19 @@ class Searcher {
     for (const outcome of open) {
       const site = lab.sandbox.instrumented.sites[siteOf(outcome)]?.key ?? '';
       const forcing = (times: number) => [...already, { site, outcome: outcome % 2 === 1, times }];
-      const bases = ground.trials.filter(({ run }) => outcomesIn(run).includes(outcome ^ 1));
-      const beyond = new Ground();
+      const bases = ground.reached.get(outcome ^ 1) ?? [];
+      const beyond = new Ground(lab.contract);
       const probes = this.#forcedProbes(bases, forcing);
       lab.tryAll(probes, budget, beyond);
       this.#followLeads(beyond, budget / 2);
       if (probes[0]) this.#forced.set(outcome, beyond.trials[0]?.probe ?? probes[0]);
-      opened.push([beyond, forcing(FORCED_TIMES)]);
+      if ([...beyond.reached.keys()].some(isOpen)) opened.push([beyond, forcing(FORCED_TIMES)]);
     }
     for (const [beyond, forces] of opened) {
-      const fresh = [...beyond.reached.keys()].some(isOpen);
       // Code that only a forced path runs has had no boundaries tried on it yet.
-      if (fresh)
-        lab.tryAll(inTurn(beyond.trials.slice(0, 4).map((trial) => this.#vary.boundaries(trial))), budget, beyond);
-      for (const [outcome, probe] of beyond.reached) if (isOpen(outcome)) this.#forced.set(outcome, probe);
+      lab.tryAll(inTurn(beyond.trials.slice(0, 4).map((trial) => this.#vary.boundaries(trial))), budget, beyond);
+      for (const outcome of beyond.reached.keys())
+        if (isOpen(outcome)) this.#forced.set(outcome, beyond.firstToReach(outcome) as Probe);
       if (depth < DEEPEST_FORCE) this.#forceUnreached(beyond, forces, depth + 1);
     }
   }
@@ -199,7 +202,7 @@ class Searcher {
     const bases = [...new Set(inTurn([fullest, timed]))];
     for (let leap = 1; leap <= LEAPS; leap++) {
       const probes = bases.map(({ probe }) => ({ ...probe, forced: [], later: leap * LEAP }));
-      this.#lab.tryAll(probes, leap === LEAPS ? BUDGET.eachForce : BUDGET.eachDate, new Ground());
+      this.#lab.tryAll(probes, leap === LEAPS ? BUDGET.eachForce : BUDGET.eachDate, new Ground(this.#lab.contract));
     }
   }
 
@@ -229,8 +232,8 @@ class Searcher {
         if (this.#pursued.has(`${control} ${key} ${target}`)) continue;
         this.#pursued.add(`${control} ${key} ${target}`);
         const site = siteOf(target ?? outcomes.at(-1) ?? 0);
-        const evaluating = lab.natural.trials.find(({ run }) =>
-          outcomesIn(run).some((outcome) => siteOf(outcome) === site),
+        const [evaluating] = [true, false].flatMap(
+          (outcome) => lab.natural.reached.get(outcomeId(site, outcome)) ?? [],
         );
         lab.repeat(1, () => {
           const own = lab.run(probe, true);

@@ -3,7 +3,8 @@ import { isObject, type Json } from '../../input/json.ts';
 import { type Choices, type Probe, withStep } from '../probe.ts';
 import type { Invocation } from '../sandbox/run.ts';
 import { type Field, withValue } from './fields.ts';
-import type { Lab, Trial } from './lab.ts';
+import type { Trial } from './ground.ts';
+import type { Lab } from './lab.ts';
 import { rangeOf, type Values } from './values.ts';
 
 const BUDGET = 1500;

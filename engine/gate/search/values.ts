@@ -144,7 +144,7 @@ export class Values {
       }
       if (typeof like !== 'string') return [sample];
       const edges = this.#edges.filter((edge) => typeof edge === 'string');
-      const changed = [this.varied(like, [form], 2), like.toUpperCase(), ` ${like} `];
+      const changed = [this.varied(like, [form], 2), like.replace(/[a-z\d]+$/i, '7'), like.toUpperCase(), ` ${like} `];
       return [sample, ...changed, ...edges, ...AWKWARD_TEXTS, ...sized(form.minLength, form.maxLength ?? 300)];
     });
     return [...stated, ...values];

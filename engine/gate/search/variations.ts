@@ -3,9 +3,9 @@ import { isObject, type Json, own, sameJson } from '../../input/json.ts';
 import { LIMITS } from '../../input/limits.ts';
 import type { Contract, Port } from '../contract.ts';
 import { type Answer, type Choices, lastStep, type Probe, type Step, withStep } from '../probe.ts';
-import type { Invocation } from '../sandbox/run.ts';
+import type { Hint, Invocation } from '../sandbox/run.ts';
 import { type Field, withValue } from './fields.ts';
-import type { Trial } from './lab.ts';
+import type { Trial } from './ground.ts';
 import { guessesFrom } from './operands.ts';
 import type { Random } from './random.ts';
 import type { Values } from './values.ts';
@@ -65,8 +65,8 @@ export class Variations {
     return this.#contract.ports.find((port) => port.name === name) as Port;
   }
 
-  *operands({ probe, run }: Trial, loose: boolean): Generator<Probe> {
-    for (const guess of guessesFrom(run.hints, this.fieldsOf(probe), this.values, loose)) {
+  *operands(probe: Probe, hints: Hint[], loose: boolean): Generator<Probe> {
+    for (const guess of guessesFrom(hints, this.fieldsOf(probe), this.values, loose)) {
       yield guess.reduce((changed, [field, value]) => this.withField(changed, field, value), probe);
     }
   }
