@@ -9,6 +9,9 @@ import type { Host, Machine } from './machine.ts';
 import { portModules } from './port-module.ts';
 import type { Call, Invocation, Run } from './run.ts';
 
+/** Copying long arguments is work too, for the search's budget. */
+const CHARACTERS_PER_TICK = 50_000;
+
 export interface RunOptions {
   /** Run the instrumented source, for marks and hints. A forced probe always does. */
   watched?: boolean;
@@ -94,6 +97,7 @@ export class Session implements Host {
 
   #answer(index: number, json: string, stack: string): string {
     this.#characters += json.length;
+    this.#run.ticks += json.length / CHARACTERS_PER_TICK;
     if (this.#calls.length >= LIMITS.sandboxCalls || this.#characters > LIMITS.sandboxBytes / 4) {
       this.#machine.fuel = -1;
       return '!';

@@ -14,10 +14,20 @@ export function childrenOf(node: AnyNode): AnyNode[] {
   return children;
 }
 
+/** Beyond this the instrumenter's recursion could overflow. */
+const DEEPEST = 500;
+
 export function nodesOf(root: AnyNode): AnyNode[] {
-  const nodes = [root];
-  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
-  return nodes;
+  const levels = [[root]];
+  for (const level of levels) {
+    const next = level.flatMap(childrenOf);
+    if (next[0] && levels.push(next) > DEEPEST) {
+      throw Object.assign(new SyntaxError(`it is nested more than ${DEEPEST} levels deep`), {
+        loc: next[0].loc?.start,
+      });
+    }
+  }
+  return levels.flat();
 }
 
 export function lineOf(node: AnyNode): number {
