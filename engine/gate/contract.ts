@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { readDocument } from '../input/document.ts';
 import { mistake, type Path } from '../input/error.ts';
-import type { Json, JsonObject } from '../input/json.ts';
+import { isObject, type Json, type JsonObject } from '../input/json.ts';
 import { expectKind } from '../input/kinds.ts';
 import { LIMITS } from '../input/limits.ts';
 import { anyJson, jsonObject, nonEmptyText, parseShape } from '../input/shape.ts';
@@ -97,7 +97,7 @@ export async function loadContract(value: Json): Promise<Contract> {
   const controls: Control[] = [];
   for (const [index, control] of written.controls.entries()) {
     if (controls.some(({ id }) => id === control.id)) throw mistake(['controls', index, 'id'], 'is used twice');
-    controls.push(await loadControl(control, ports, ['controls', index]));
+    controls.push(await loadControl(control, ports, input, ['controls', index]));
   }
   const modules = Object.keys(written.ports);
   return {
@@ -136,7 +136,12 @@ function portsOf({ ports }: Written): Port[] {
   );
 }
 
-async function loadControl(control: Written['controls'][number], ports: Port[], at: Path): Promise<Control> {
+async function loadControl(
+  control: Written['controls'][number],
+  ports: Port[],
+  input: JsonObject,
+  at: Path,
+): Promise<Control> {
   const port = (key: 'before' | 'call'): string => {
     const name = control[key];
     const found = ports.find((port) => name === port.name || name === `${port.module}#${port.path.join('.')}`);
@@ -150,7 +155,7 @@ async function loadControl(control: Written['controls'][number], ports: Port[], 
     const source = control[key];
     if (source === undefined) return undefined;
     const compiled = await compileCondition(source, variables, [...at, key]);
-    for (const read of compiled.reads) refuseUnknownPart(read, [...at, key]);
+    for (const read of compiled.reads) refuseUnknownPart(read, input, [...at, key]);
     return compiled;
   };
   return {
@@ -166,7 +171,12 @@ async function loadControl(control: Written['controls'][number], ports: Port[], 
 
 const PARTS: Record<string, string[]> = { effect: ['args'], call: ['args', 'result'] };
 
-function refuseUnknownPart([variable = '', part]: readonly string[], at: Path): void {
+function refuseUnknownPart([variable = '', part]: readonly string[], input: JsonObject, at: Path): void {
+  // A schema may allow what it does not name, so only a near miss is taken for a slip.
+  if (variable === 'input' && part && isObject(input.properties) && !JSON.stringify(input).includes(`"${part}"`)) {
+    const hint = suggestion(part, Object.keys(input.properties));
+    if (hint) throw mistake(at, `input.${part} is not in the schema${hint}`);
+  }
   const parts = PARTS[variable];
   if (!parts || part === undefined || parts.includes(part)) return;
   throw mistake(at, `${variable}.${part} does not exist; ${variable} has ${parts.join(' and ')}`);

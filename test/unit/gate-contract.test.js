@@ -15,6 +15,7 @@ test.each([
   [withControl({ when: 'call.result' }), /controls\[0\]\.when: .*cannot be evaluated/],
   [withControl({ where: 'has(call.args[0].x)' }), /cannot be evaluated/],
   [withControl({ where: 'call.arguments[0] == 1' }), /call has args and result/],
+  [withControl({ when: 'input.ammount > 5' }), /input.ammount is not in the schema; did you mean "amount"/],
   [withControl({ eahc: false }), /did you mean "each"/],
   [{ ...contract, controls: [] }, /controls: must not be empty/],
   [{ ...contract, controls: [contract.controls[0], contract.controls[0]] }, /is used twice/],
