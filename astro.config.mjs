@@ -11,7 +11,7 @@ const base = `/${process.env.SITE_BASE ?? ''}/`.replace(/\/+/g, '/');
 const WASM_PACKAGE = '@jitl/quickjs-ng-wasmfile-release-sync';
 const SUBPATHS = { zod: ['zod/mini'], '@noble/hashes': ['@noble/hashes/sha2.js', '@noble/hashes/utils.js'] };
 const workerImports = Object.keys(manifest.dependencies)
-  .filter((name) => name !== WASM_PACKAGE && name !== '@typesafe-ai/sdk')
+  .filter((name) => name !== WASM_PACKAGE && !name.startsWith('@types/') && name !== '@typesafe-ai/sdk')
   .flatMap((name) => SUBPATHS[name] ?? name);
 
 export default defineConfig({

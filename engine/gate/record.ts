@@ -13,7 +13,7 @@ import type { Admission } from './admission.ts';
 import type { ProbeResult } from './assess.ts';
 import { traceOf } from './trust/statements.ts';
 
-export const ADMISSION = 'admission';
+const ADMISSION = 'admission';
 
 /** For `sealWorkpaper`. The seal's digests of `inputs.candidate` and `inputs.contract` are those that grants name. */
 export function admissionEvidence(admission: Admission): Evidence {

@@ -5,7 +5,7 @@ import { fromBase64, toBase64 } from './base64.ts';
 import { canonical } from './canonical.ts';
 import type { PrivateKey, PublicKey } from './keys.ts';
 
-export const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
+const PAYLOAD_TYPE = 'application/vnd.in-toto+json';
 export const STATEMENT_TYPE = 'https://in-toto.io/Statement/v1';
 
 export const envelopeShape = z.strictObject({

@@ -31,7 +31,7 @@ export interface FileDiff {
 }
 
 /** The main module is shown whole, changed or not; any other file only where it changed. */
-export function diffOf(files: Files, whole = 'deliver.js'): FileDiff[] {
+function diffOf(files: Files, whole = 'deliver.js'): FileDiff[] {
   const diffs = Object.entries(files).map(([file, text]) => {
     const { hunks } = structuredPatch(file, file, BASELINE[file] ?? '', text, '', '', {
       context: file === whole ? 99 : 1,

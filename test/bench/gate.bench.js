@@ -5,9 +5,9 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { GOOD } from '../payout-changes.js';
-import { BAD } from '../payout-changes-bad.js';
-import { contract, service } from '../payouts.js';
+import { GOOD } from '../support/payout-changes.js';
+import { BAD } from '../support/payout-changes-bad.js';
+import { contract, service } from '../support/payouts.js';
 import { compare, median, printRow, timed } from './harness.js';
 import { inWorker } from './in-worker.js';
 

@@ -1,5 +1,9 @@
 // The seeded work that the guard and its peers are given: five-stage transfers, with every second step refused.
+import { loadPolicy } from '../../engine/guard/policy.ts';
+import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
+import { Run } from '../../engine/rehearsal/run.ts';
 import { seededRandom } from '../../engine/rehearsal/stories/random.ts';
+import { workpaperText } from '../../engine/workpaper/workpaper.ts';
 
 export const POLICY = {
   safestate: 'policy/v1',
@@ -62,4 +66,10 @@ export function transferSteps(count, seed = Number(process.env.BENCH_SEED ?? 1))
   }
   // Through JSON, as steps come in from a file or a network.
   return JSON.parse(JSON.stringify(steps.slice(0, count)));
+}
+
+export async function transferWorkpaper(entries) {
+  const run = new Run('Benchmark', await loadPolicy(POLICY));
+  for (const step of transferSteps(entries)) run.take(step);
+  return workpaperText(await workpaperOf(run));
 }

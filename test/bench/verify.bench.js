@@ -1,21 +1,11 @@
 import { hash } from 'node:crypto';
 import canonicalize from 'canonicalize';
-import { loadPolicy } from '../../engine/guard/policy.ts';
-import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
-import { Run } from '../../engine/rehearsal/run.ts';
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
-import { workpaperText } from '../../engine/workpaper/workpaper.ts';
 import { compare } from './harness.js';
 import { inWorker } from './in-worker.js';
-import { POLICY, transferSteps } from './transfer-work.js';
+import { transferWorkpaper } from './transfer-work.js';
 
-async function workpaper(entries) {
-  const run = new Run('Benchmark', await loadPolicy(POLICY));
-  for (const step of transferSteps(entries)) run.take(step);
-  return workpaperText(await workpaperOf(run));
-}
-
-const text = await workpaper(100_000);
+const text = await transferWorkpaper(100_000);
 
 await compare({
   work: 'Verifying 100,000 entries, in Node',

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { call, jsonLines, WRITERS } from '../transcripts.js';
+import { call, jsonLines, WRITERS } from '../support/transcripts.js';
 import { choose, downloaded, safestate } from './support/files.js';
 import { expect, expectAccessible, expectFitsPhone, open, test } from './support/test.js';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { createGuard, memoryJournal } from '../../engine/index.ts';
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
-import { scratchFolder } from '../support.js';
+import { scratchFolder } from '../support/engine.js';
 
 export const TOKEN = 'tok_4242_private';
 export const TO_JOHN = { payee: 'John', amount: 5000 };

@@ -13,8 +13,8 @@ import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
 import { canonical } from '../../engine/workpaper/canonical.ts';
 import { generateKeyPair, readPrivateKey } from '../../engine/workpaper/keys.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { mutatedText, mutatedValue } from '../mutations.js';
-import { bundledPolicy, shelf } from '../support.js';
+import { bundledPolicy, shelf } from '../support/engine.js';
+import { mutatedText, mutatedValue } from '../support/mutations.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 400);
 

@@ -11,8 +11,8 @@ import { BASELINE, CONTRACT_FILE } from '../../engine/rehearsal/exhibit/cases.ts
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
 import { canonical } from '../../engine/workpaper/canonical.ts';
 import { sealWorkpaper, workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { mutatedText, mutatedValue } from '../mutations.js';
-import { admitChange, contract, service, unless } from '../payouts.js';
+import { mutatedText, mutatedValue } from '../support/mutations.js';
+import { admitChange, contract, service, unless } from '../support/payouts.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 400);
 

@@ -5,8 +5,8 @@ import { isExecution, workpaperOf } from '../../engine/rehearsal/evidence.ts';
 import { auditExecutions } from '../../engine/rehearsal/outcomes/kpis.ts';
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { bundledPolicy, runOf } from '../support.js';
-import { transfer } from '../transfers.js';
+import { bundledPolicy, runOf } from '../support/engine.js';
+import { transfer } from '../support/transfers.js';
 
 const policy = await bundledPolicy('payments');
 

@@ -10,9 +10,9 @@ import { transcriptWorkpaper } from '../../engine/rehearsal/transcript/evidence.
 import { rehearseTranscripts } from '../../engine/rehearsal/transcript/rehearse.ts';
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { mutatedText, mutatedValue } from '../mutations.js';
-import { bundledPolicy } from '../support.js';
-import { call, jsonLines, sourceOf, WRITERS } from '../transcripts.js';
+import { bundledPolicy } from '../support/engine.js';
+import { mutatedText, mutatedValue } from '../support/mutations.js';
+import { call, jsonLines, sourceOf, WRITERS } from '../support/transcripts.js';
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 200);
 const holds = (inputs, check) =>

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { createGuard, idempotencyKeyOf, memoryJournal } from '../../engine/ai.ts';
 import { mockModel } from '../live/mock-model.js';
 import { never, policyWith, TO_JOHN, TOKEN, verified, willing } from '../live/support.js';
-import { cli, scratchFolder } from '../support.js';
+import { cli, scratchFolder } from '../support/engine.js';
 
 const toolOf = (execute, rest) => tool({ inputSchema: z.looseObject({}), execute, ...rest });
 const run = (model, tools, rest) =>

@@ -1,7 +1,7 @@
 import { existsSync, linkSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { cli, scratchFolder } from '../support.js';
+import { cli, scratchFolder } from '../support/engine.js';
 
 const SCENARIO = `safestate: scenario/v1
 title: Café

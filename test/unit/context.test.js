@@ -5,7 +5,7 @@ import { Words } from '../../engine/rehearsal/context/words.ts';
 import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
 import { walk } from '../../engine/rehearsal/walk.ts';
 import { verify } from '../../engine/verifier/verify.ts';
-import { codesOf, policyOf, runOf } from '../support.js';
+import { codesOf, policyOf, runOf } from '../support/engine.js';
 
 describe("the user's words", () => {
   const has = (text, value) => {

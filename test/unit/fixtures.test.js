@@ -1,7 +1,7 @@
 // Files as users have stored them. They are never regenerated: every later version must open them as they are.
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { cli } from '../support.js';
+import { cli } from '../support/engine.js';
 
 const fixtures = (ending) => readdirSync('test/fixtures').filter((name) => name.endsWith(ending));
 

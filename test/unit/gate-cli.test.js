@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { contract, service } from '../payouts.js';
-import { cli, scratchFolder } from '../support.js';
+import { cli, scratchFolder } from '../support/engine.js';
+import { contract, service } from '../support/payouts.js';
 
 /** A folder with `service/` and `contract.json`, and a way to run command lines in it. */
 function project(change) {

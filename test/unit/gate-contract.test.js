@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { loadContract } from '../../engine/gate/contract.ts';
 import { demandsIn } from '../../engine/gate/controls.ts';
 import { createInterlock, InterlockRefusal } from '../../engine/gate/interlock.ts';
-import { contract } from '../payouts.js';
+import { contract } from '../support/payouts.js';
 
 const withControl = (control) => ({
   ...contract,

@@ -5,7 +5,7 @@ import { reportOf } from '../../engine/gate/report.ts';
 import { Sandbox } from '../../engine/gate/sandbox/sandbox.ts';
 import { buildProgram } from '../../engine/gate/source/program.ts';
 import { LIMITS } from '../../engine/input/limits.ts';
-import { admitChange, admitFiles, contract, findingsOf, STEPS, service } from '../payouts.js';
+import { admitChange, admitFiles, contract, findingsOf, STEPS, service } from '../support/payouts.js';
 
 /** What `body` returns in the sandbox, as written and then instrumented. */
 async function valuesOf(body) {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { reportOf } from '../../engine/gate/report.ts';
 import { examplesMatching } from '../../engine/gate/search/pattern-example.ts';
-import { DOUBTFUL, GOOD } from '../payout-changes.js';
-import { BAD } from '../payout-changes-bad.js';
-import { admitChange, findingsOf, unless } from '../payouts.js';
+import { DOUBTFUL, GOOD } from '../support/payout-changes.js';
+import { BAD } from '../support/payout-changes-bad.js';
+import { admitChange, findingsOf, unless } from '../support/payouts.js';
 
 test.each(Object.entries(BAD))('blocks %s', async (_name, [control, change]) => {
   const admission = await admitChange(change);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { confirmationPrompt } from '../../engine/guard/consequence.ts';
 import { walk } from '../../engine/rehearsal/walk.ts';
-import { bundledPolicy, codesOf, policyOf, runOf } from '../support.js';
-import { transfer } from '../transfers.js';
+import { bundledPolicy, codesOf, policyOf, runOf } from '../support/engine.js';
+import { transfer } from '../support/transfers.js';
 
 const payments = await bundledPolicy('payments');
 const quick = (rest) => ({ effect: 'reversible', evaluation: false, ...rest });

@@ -7,7 +7,7 @@ import { createGuard } from '../../engine/index.ts';
 import { jevJudge } from '../../engine/node/jev.ts';
 import { answering, JUDGED, KEY, MODEL, standIn } from '../live/jev-stand-in.js';
 import { journalPath, verified } from '../live/support.js';
-import { CLI, cli, scratchFolder } from '../support.js';
+import { CLI, cli, scratchFolder } from '../support/engine.js';
 
 async function serve(reply) {
   const server = await standIn(reply);

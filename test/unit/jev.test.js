@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseResponse } from '../../engine/jev/wire.ts';
-import { shelf } from '../support.js';
+import { shelf } from '../support/engine.js';
 
 const withAnswer = (answer) => ({ model: 'jev-1.13.0', answers: { q: answer } });
 const choice = { type: 'choice', choice: 'a', probabilities: { a: 0.66, b: 0.33 }, confidence: 0.3 };

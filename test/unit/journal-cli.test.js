@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { createGuard } from '../../engine/index.ts';
 import { journalPath, payments, policyWith, statusOf } from '../live/support.js';
-import { cli } from '../support.js';
+import { cli } from '../support/engine.js';
 
 const FIXTURE = 'test/fixtures/payments.journal';
 const json = (...args) => JSON.parse(cli([...args, '--json']).stdout);

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { journalPath, payments, statusOf, verified } from '../live/support.js';
-import { cli } from '../support.js';
+import { cli } from '../support/engine.js';
 
 const TRANSFER = { payee: 'John', amount: 10_000 };
 

@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { KEY, MODEL, standIn } from '../live/jev-stand-in.js';
-import { CLI, scratchFolder } from '../support.js';
+import { CLI, scratchFolder } from '../support/engine.js';
 
 function blocks(page, language) {
   const block = new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms');

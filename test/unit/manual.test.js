@@ -4,7 +4,7 @@ import { loadPolicy } from '../../engine/guard/policy.ts';
 import { readDocument } from '../../engine/input/document.ts';
 import { rehearse } from '../../engine/rehearsal/rehearse.ts';
 import { loadScenario } from '../../engine/rehearsal/scenario.ts';
-import { shelf } from '../support.js';
+import { shelf } from '../support/engine.js';
 
 const pages = readdirSync('content/docs').map((name) => [name, readFileSync(`content/docs/${name}`, 'utf8')]);
 

@@ -10,8 +10,8 @@ import { walk } from '../../engine/rehearsal/walk.ts';
 import { extendWorkpaper } from '../../engine/verifier/extend.ts';
 import { verify } from '../../engine/verifier/verify.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { bundledPolicy, bundledRecording, policyOf, runOf } from '../support.js';
-import { transfer } from '../transfers.js';
+import { bundledPolicy, bundledRecording, policyOf, runOf } from '../support/engine.js';
+import { transfer } from '../support/transfers.js';
 
 const [shipping, payments] = [await bundledPolicy('shipping'), await bundledPolicy('payments')];
 const eventsOf = (run) => run.decisions.flatMap(({ events = [] }) => events);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { loadPolicy } from '../../engine/guard/policy.ts';
 import { readDocument } from '../../engine/input/document.ts';
 import { draftPolicy } from '../../engine/rehearsal/drafting/draft.ts';
-import { call, outcomes, replayed, sourceOf, WRITERS } from '../transcripts.js';
+import { call, outcomes, replayed, sourceOf, WRITERS } from '../support/transcripts.js';
 
 async function drafted(value) {
   const { text } = await draftPolicy([sourceOf(value)]);

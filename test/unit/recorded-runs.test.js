@@ -12,7 +12,7 @@ import { loadScenario } from '../../engine/rehearsal/scenario.ts';
 import { editorSchemas } from '../../engine/rehearsal/schemas.ts';
 import { compileSchema } from '../../engine/rules/schema.ts';
 import { verify } from '../../engine/verifier/verify.ts';
-import { bundledPolicy, bundledRecording, scratchFolder, shelf } from '../support.js';
+import { bundledPolicy, bundledRecording, scratchFolder, shelf } from '../support/engine.js';
 
 const scenarioIn = (file) =>
   readDocument(readSource(bundled('scenarios', file)), (value) => loadScenario(value, shelf));

@@ -4,7 +4,7 @@ import { isNamedLikeSecret } from '../../engine/rehearsal/redaction/secret-names
 import { walk } from '../../engine/rehearsal/walk.ts';
 import { verify } from '../../engine/verifier/verify.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { policyOf, runOf } from '../support.js';
+import { policyOf, runOf } from '../support/engine.js';
 
 const SECRET = 'plum otter 91';
 

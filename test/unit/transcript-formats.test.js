@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { describeProblem } from '../../engine/input/error.ts';
 import { conversationsOf, rehearseTranscripts } from '../../engine/rehearsal/transcript/rehearse.ts';
-import { bundledPolicy } from '../support.js';
-import { call, jsonLines, outcomes, replayed, sourceOf, WRITERS } from '../transcripts.js';
+import { bundledPolicy } from '../support/engine.js';
+import { call, jsonLines, outcomes, replayed, sourceOf, WRITERS } from '../support/transcripts.js';
 
 const banking = await bundledPolicy('banking');
 const send = (recipient, amount, ...rest) => call('send_money', { recipient, amount }, ...rest);

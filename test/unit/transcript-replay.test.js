@@ -5,8 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { bundled } from '../../engine/node/shelf.ts';
 import { walk } from '../../engine/rehearsal/walk.ts';
 import { digest } from '../../engine/workpaper/canonical.ts';
-import { bundledPolicy, codesOf, policyOf, runOf, scratchFolder } from '../support.js';
-import { call, outcomes, replayed } from '../transcripts.js';
+import { bundledPolicy, codesOf, policyOf, runOf, scratchFolder } from '../support/engine.js';
+import { call, outcomes, replayed } from '../support/transcripts.js';
 
 const [banking, travel, airline] = await Promise.all(['banking', 'travel', 'airline'].map(bundledPolicy));
 const send = (recipient, amount, ...rest) => call('send_money', { recipient, amount }, ...rest);

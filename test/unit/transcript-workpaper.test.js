@@ -6,8 +6,8 @@ import { transcriptWorkpaper } from '../../engine/rehearsal/transcript/evidence.
 import { rehearseTranscripts } from '../../engine/rehearsal/transcript/rehearse.ts';
 import { readWorkpaper, verify } from '../../engine/verifier/verify.ts';
 import { workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { bundledPolicy, cli, scratchFolder } from '../support.js';
-import { call, jsonLines, sourceOf, WRITERS } from '../transcripts.js';
+import { bundledPolicy, cli, scratchFolder } from '../support/engine.js';
+import { call, jsonLines, sourceOf, WRITERS } from '../support/transcripts.js';
 
 const banking = await bundledPolicy('banking');
 const SAMPLE = bundled('transcripts', 'ten-runs.jsonl');

@@ -14,8 +14,8 @@ import { generateKeyPair, readPrivateKey, readPublicKey } from '../../engine/wor
 import { readSeal } from '../../engine/workpaper/seal.ts';
 import { sha256Hex } from '../../engine/workpaper/sha256.ts';
 import { sealWorkpaper, workpaperText } from '../../engine/workpaper/workpaper.ts';
-import { bundledPolicy, runOf, shelf } from '../support.js';
-import { transfer } from '../transfers.js';
+import { bundledPolicy, runOf, shelf } from '../support/engine.js';
+import { transfer } from '../support/transfers.js';
 
 const { privatePem, publicPem } = await generateKeyPair();
 const key = await readPrivateKey({ name: 'key', text: privatePem });

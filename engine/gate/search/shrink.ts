@@ -93,7 +93,7 @@ function* smaller({ path, value, forms }: Field, usual: Json | undefined, set: (
 }
 
 /** The same probe with only the choices that were used, and that are not the default. */
-export function asItRan({ probe, run }: Pick<Trial, 'probe' | 'run'>): Probe {
+function asItRan({ probe, run }: Pick<Trial, 'probe' | 'run'>): Probe {
   const load = used(probe.load ?? {}, run.load);
   const steps = probe.steps.map((step, at) => ({ input: step.input, ...used(step, run.invocations[at]) }));
   return {

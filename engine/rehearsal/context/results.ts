@@ -36,7 +36,8 @@ class Recent<Value> {
   #characters = 0;
 
   get(key: string): Value | undefined {
-    return this.#newer.has(key) ? this.#newer.get(key) : this.#older?.get(key);
+    const value = this.#newer.get(key);
+    return value === undefined ? this.#older?.get(key) : value;
   }
 
   set(key: string, value: Value, characters: number): void {
@@ -45,8 +46,8 @@ class Recent<Value> {
       this.#newer = new Map();
       this.#characters = 0;
     }
-    if (!this.#newer.has(key)) this.#characters += characters;
-    this.#newer.set(key, value);
+    const before = this.#newer.size;
+    if (this.#newer.set(key, value).size > before) this.#characters += characters;
   }
 }
 
@@ -97,7 +98,8 @@ export class Results {
     const key = keyOf(value);
     if (key === undefined || this.#written.has(bare(key)) || this.#written.size >= LIMITS.contextValues) return;
     const sources = this.#values.get(key) ?? [];
-    if (!sources.includes(source)) this.#values.set(key, [...sources, source].sort(), key.length);
+    if (sources.includes(source)) return;
+    this.#values.set(key, sources.length === 0 ? [source] : [...sources, source].sort(), key.length);
   }
 }
 

@@ -28,6 +28,7 @@ export function numberIn(text: string): number | undefined {
 }
 
 export function squash(text: string): string {
+  if (/^[a-z\d_]*$/.test(text)) return text;
   return text.normalize().toLowerCase().replace(/\s+/g, '');
 }
 

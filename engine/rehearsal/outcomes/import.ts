@@ -24,7 +24,7 @@ export interface ImportResult {
 type Records = Pick<Guard, 'transaction' | 'refusal'>;
 
 /** The steps that a row calls for (none if it is known), or why it matches nothing. */
-export function planRow(step: FeedbackStep, records: Records): FeedbackStep[] | string {
+function planRow(step: FeedbackStep, records: Records): FeedbackStep[] | string {
   const tx = records.transaction(step.tx);
   const refusal = records.refusal(step.tx);
   if (!tx && !refusal) return 'There is no such transaction.';

@@ -116,6 +116,7 @@ class Reader {
     if (place === undefined || isOther(place)) return undefined;
     batch.turns.copyWithin(batch.answered + 1, batch.answered, next);
     if (++batch.answered === batch.turns.length) batches?.pop();
+    if (batches?.length === 0) this.#unanswered.delete(id);
     return place;
   }
 }

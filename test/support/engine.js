@@ -3,10 +3,10 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { loadPolicy } from '../engine/guard/policy.ts';
-import { readDocument } from '../engine/input/document.ts';
-import { diskShelf } from '../engine/node/shelf.ts';
-import { Run } from '../engine/rehearsal/run.ts';
+import { loadPolicy } from '../../engine/guard/policy.ts';
+import { readDocument } from '../../engine/input/document.ts';
+import { diskShelf } from '../../engine/node/shelf.ts';
+import { Run } from '../../engine/rehearsal/run.ts';
 
 export const shelf = diskShelf();
 

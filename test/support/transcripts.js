@@ -1,6 +1,6 @@
 // One conversation, written in each of the five formats.
 // A script is a list of { user }, { assistant } and { calls: [{ tool, args, result, failed }], assistant? }.
-import { rehearseTranscripts } from '../engine/rehearsal/transcript/rehearse.ts';
+import { rehearseTranscripts } from '../../engine/rehearsal/transcript/rehearse.ts';
 
 const textOf = (result) => (typeof result === 'string' ? result : JSON.stringify(result));
 const block = (text) => (text ? [{ type: 'text', text }] : []);

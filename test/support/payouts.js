@@ -1,7 +1,7 @@
 // A payout service for the gate's tests, with room to change each of its steps.
-import { admit } from '../engine/gate/admission.ts';
-import { candidateOf } from '../engine/gate/candidate.ts';
-import { loadContract } from '../engine/gate/contract.ts';
+import { admit } from '../../engine/gate/admission.ts';
+import { candidateOf } from '../../engine/gate/candidate.ts';
+import { loadContract } from '../../engine/gate/contract.ts';
 
 export const contract = {
   safestate: 'contract/v1',
