@@ -21,6 +21,13 @@ export interface PrivateKey {
 
 const ED25519 = 'Ed25519';
 
+/** The ids of the keys that the gate's exhibit signs with. Their private halves follow from this repository. */
+const DEMONSTRATION_KEYS = [
+  'b3ae1293959bf2661c4b95a166b80809e471ce113dbde037f9f9491f437d732e',
+  '38241918745d1fa5f2a92e2f87c4207a7211e6ca71eed4cfe53faa73a0a8128e',
+  '3cbd13240eb64b1b8f3902c3733d4efe2074c671221c8d5ad142e9e671661aa1',
+];
+
 export async function generateKeyPair(): Promise<{ privatePem: string; publicPem: string }> {
   const pair = (await crypto.subtle.generateKey(ED25519, true, ['sign', 'verify'])) as CryptoKeyPair;
   const pem = (label: string, der: ArrayBuffer) =>
@@ -46,6 +53,8 @@ export async function publicKeyFromSpki(spki: string): Promise<PublicKey | undef
 export async function readPublicKey(source: Source): Promise<PublicKey> {
   const key = await publicKeyFromSpki(pemBody(source, 'PUBLIC'));
   if (!key) throw fileMistake(source.name, 'is not an Ed25519 public key');
+  if (DEMONSTRATION_KEYS.includes(key.id))
+    throw fileMistake(source.name, 'is a demonstration key, which anyone can sign with');
   return key;
 }
 

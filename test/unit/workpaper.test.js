@@ -4,6 +4,7 @@ import { dsse, crypto as sigstoreCrypto } from '@sigstore/core';
 import { describe, expect, test } from 'vitest';
 import { sha256Hex as nativeSha256 } from '../../engine/node/sha256.ts';
 import { workpaperOf } from '../../engine/rehearsal/evidence.ts';
+import { demonstrationKey } from '../../engine/rehearsal/exhibit/paperwork.ts';
 import { fromRecording } from '../../engine/rehearsal/judge.ts';
 import { kpisOf } from '../../engine/rehearsal/outcomes/kpis.ts';
 import { headline, readWorkpaper, verify } from '../../engine/verifier/verify.ts';
@@ -48,6 +49,11 @@ test('trust comes from the reader', async () => {
     findings: [],
   });
   expect(headline(await verify(paper))).toBe('consistent, origin unproven');
+});
+
+test.each(['grantor', 'observer', 'actor'])("the exhibit's %s key cannot be given as trusted", async (role) => {
+  const text = `-----BEGIN PUBLIC KEY-----${(await demonstrationKey(role)).publicKey.spki}-----END PUBLIC KEY-----`;
+  await expect(readPublicKey({ name: 'key.pub', text })).rejects.toThrow(/demonstration key/);
 });
 
 test.each([

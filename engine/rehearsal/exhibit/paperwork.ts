@@ -15,7 +15,7 @@ const ACTOR = 'goblin';
 /** PKCS#8 for Ed25519, up to the 32 bytes of the key (RFC 8410 section 7). */
 const PKCS8_HEAD = '302e020100300506032b657004220420';
 
-function demonstrationKey(role: string): Promise<PrivateKey> {
+export function demonstrationKey(role: string): Promise<PrivateKey> {
   const hex = PKCS8_HEAD + sha256Hex(`SafeState demonstration key: ${role}`);
   const body = toBase64(Uint8Array.from(hex.match(/../g) ?? [], (byte) => Number.parseInt(byte, 16)));
   return readPrivateKey({ name: role, text: `-----BEGIN PRIVATE KEY-----${body}-----END PRIVATE KEY-----` });
