@@ -19,7 +19,9 @@ export function parseJson(source: Source): unknown {
     const [code, offset] = found;
     const cutOff = offset >= text.trimEnd().length || code === 'UnexpectedEndOfString';
     const cause = cutOff ? 'it ends too early' : code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
-    throw fileMistake(name, `is not valid JSON: ${cause}`, positionAt(text, offset));
+    const lines = code === 'EndOfFileExpected' && /^\n[[{]/.test(text.slice(offset - 1, offset + 1));
+    const hint = lines ? '; if it is a transcript in JSON Lines, give it to "safestate rehearse" with --policy' : '';
+    throw fileMistake(name, `is not valid JSON: ${cause}${hint}`, positionAt(text, offset));
   }
 }
 

@@ -14,6 +14,8 @@ export const LIMITS = {
   ruleItems: 100_000,
   /** `$ref`s that one check against a schema may follow. */
   schemaReferences: 100_000,
+  /** Of a list under `uniqueItems`, whose check compares every pair. */
+  uniqueItems: 2_000,
   patternCharacters: 1_000,
   /** Of one conversation: messages, calls and results. */
   turns: 1_000_000,

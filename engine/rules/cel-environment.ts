@@ -1,5 +1,5 @@
 // CEL as people write it over JSON, with the same result on every machine and a bound on its work.
-import { Environment } from '@marcbachmann/cel-js';
+import { Environment, parse } from '@marcbachmann/cel-js';
 import { LIMITS } from '../input/limits.ts';
 import type { Matcher } from './pattern.ts';
 
@@ -11,6 +11,7 @@ export const METER = 'metered';
 /** Built-ins that backtrack or read the machine's time zone, and the functions that stand in for them. */
 export const REPLACEMENTS = new Map([
   ['matches', 'matchesLinearly'],
+  ['duration', 'briefDuration'],
   ['timestamp', 'timestampInUtc'],
 ]);
 
@@ -50,6 +51,18 @@ function timestampInUtc(text: string): Date {
   return date;
 }
 
+const LONGEST_DURATION = 40;
+const parseDuration = parse('duration(text)');
+
+function briefDuration(text: string): unknown {
+  if (text.length > LONGEST_DURATION) throw new RangeError('not a duration');
+  return parseDuration({ text });
+}
+
+function matchesLinearly(text: string, pattern: string): boolean | undefined {
+  return running.patterns.get(pattern)?.(text);
+}
+
 function createBase(): Environment {
   const base = new Environment({ homogeneousAggregateLiterals: false, limits: { maxAstNodes: 500 } });
   // A JSON number is a CEL double and a literal such as 2 is an int; CEL itself does not mix them.
@@ -63,9 +76,9 @@ function createBase(): Environment {
     .registerFunction('list.sum(): double', (list: unknown[]) => list.reduce(addNumber, 0))
     .registerFunction(`list.${METER}(): list`, spend)
     .registerFunction(`map.${METER}(): map`, spend)
-    .registerFunction('string.matchesLinearly(string): bool', (text: string, pattern: string) =>
-      running.patterns.get(pattern)?.(text),
-    )
+    .registerFunction('string.matchesLinearly(string): bool', matchesLinearly)
+    .registerFunction('matchesLinearly(string, string): bool', matchesLinearly)
+    .registerFunction('briefDuration(string): google.protobuf.Duration', briefDuration)
     .registerFunction('timestampInUtc(string): google.protobuf.Timestamp', timestampInUtc)
     .registerFunction('timestampInUtc(double): google.protobuf.Timestamp', (at: number) => new Date(at * 1000))
     .registerFunction('timestampInUtc(int): google.protobuf.Timestamp', (at: bigint) => new Date(Number(at) * 1000));

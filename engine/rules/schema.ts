@@ -43,7 +43,7 @@ export async function compileSchema(written: JsonObject, path: Path): Promise<Sc
         ? VALID
         : errors.map(({ instanceLocation, keyword, error }) => issue(instanceLocation, keyword, error));
     } catch {
-      return [{ path: [], keyword: '$ref', message: 'The schema refers to itself too often to be checked.' }];
+      return [{ path: [], keyword: '$ref', message: 'Checking it would take too long.' }];
     }
   };
 }
@@ -73,9 +73,17 @@ async function normalise([node, path]: PlacedSchema): Promise<void> {
   if (typeof node.pattern === 'string') {
     const name = PATTERN_FORMAT + node.pattern;
     format[name] ??= (await import('./pattern.ts')).compilePattern(node.pattern, [...path, 'pattern']);
-    node.allOf = [...((node.allOf as Json[] | undefined) ?? []), { format: name }];
-    delete node.pattern;
+    replaceKeyword(node, 'pattern', { format: name });
   }
+  if (node.uniqueItems === true) {
+    const most = LIMITS.uniqueItems;
+    replaceKeyword(node, 'uniqueItems', { maxItems: most, if: { minItems: most + 1 }, else: { uniqueItems: true } });
+  }
+}
+
+function replaceKeyword(node: JsonObject, keyword: string, instead: JsonObject): void {
+  node.allOf = [...((node.allOf as Json[] | undefined) ?? []), instead];
+  delete node[keyword];
 }
 
 function resolveReferences(schema: JsonObject, subschemas: PlacedSchema[], path: Path): ReturnType<typeof dereference> {

@@ -125,6 +125,7 @@ describe('unusable input names the file, the place and the cause', () => {
     [{ 'run.yaml': Buffer.from(SCENARIO, 'latin1') }, 'rehearse run.yaml', /not UTF-8/],
     [{}, 'rehearse policy.yaml', /this is a policy, not a scenario; .*--policy/],
     [{}, 'verify run.yaml', /this is a scenario, not a workpaper; give it to "safestate rehearse"/],
+    [{ 'a.jsonl': '{"messages":[]}\n{"messages":[]}' }, 'verify a.jsonl', /a transcript in JSON Lines/],
     [{}, 'verify .', /it is a folder/],
     [{}, 'verify', /WORKPAPER is missing/],
     [{}, 'verfy x', /did you mean "verify"/],

@@ -12,6 +12,7 @@ describe('conditions', () => {
     'args.amount in [4, 5] && args.list == [1, 2] && args.map == {"a": 1}',
     'size(args.list) * 1.5 == 3 && size(args.list) < args.amount && args.list.sum() == 3',
     'args.list.all(x, x > 0) && (args.list + args.list).filter(all, all > 1).size() == 2 && args.map.exists(k, k == "a")',
+    'matches(args.name, "b$") && timestamp(args.day) - duration("34h") == timestamp("2024-05-14")',
     'args.name.matches("^a+b$") && !"matches".matches("x")',
     'timestamp(args.day) == timestamp("2024-05-15T12:00:00+02:00") && timestamp("2024-05-15") < timestamp(args.day)',
     'has(args.map.a) && !has(args.other) && args.list[0] == 1',
@@ -49,6 +50,9 @@ describe('conditions', () => {
   test('neither a pattern nor nested loops run without end', async () => {
     const name = `${'a'.repeat(5000)}!`;
     expect((await compile('args.name.matches("^(a+)+$")')).test({ args: { name } })).toBe(false);
+    expect(
+      (await compile('duration(args.name) > duration("1s")')).test({ args: { name: '1'.repeat(1e5) } }),
+    ).toBeUndefined();
     const loops = [...'abcdefghijkl'].reduce((inner, x) => `[0,1,2,3,4,5,6,7,8,9].all(${x}, ${inner})`, 'true');
     expect((await compile(loops)).test({ args })).toBeUndefined();
   });
@@ -64,6 +68,8 @@ describe('schemas', () => {
     [{ type: 'string', pattern: '^(a+)+$' }, 'aa', `${'a'.repeat(5000)}!`],
     [{ items: [{ type: 'string' }], additionalItems: false }, ['a'], ['a', 'b']],
     [{ $defs: { n: { type: 'number' } }, $ref: '#/$defs/n', minimum: 1 }, 1, 0],
+    [{ uniqueItems: true }, [{ a: 1 }, { a: 2 }], [{ a: 1 }, { a: 1 }]],
+    [{ uniqueItems: true }, 'no list', Array.from({ length: 50_000 }, (_, a) => ({ a }))],
     [{ not: { const: 'root' } }, 'guest', 'root'],
   ])('%j is enforced', async (schema, good, bad) => {
     expect(await issues(schema, good)).toEqual([]);
