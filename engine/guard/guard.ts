@@ -194,12 +194,12 @@ export class Guard {
   }
 
   #label({ tx: id, refusal: label }: StepOf<'label'>, tx: Transaction | undefined): Faults {
-    const refusal = tx?.refusal ?? this.#unopened.get(id);
+    const refusal = this.refusal(id);
     if (!refusal && !tx) return reasons.unknownTransaction(id);
     if (!refusal) return reasons.outOfOrder('This transaction has never been refused.', 'Label only refusals.');
     if (refusal.label) return reasons.closed(`labelled ${refusal.label}`);
     if (tx?.refusal) this.#controlsOf(tx).setRefusal(tx, { ...refusal, label });
-    else refusal.label = label;
+    else this.#unopened.set(id, { ...refusal, label });
   }
 
   #operate(step: StepOf<'kill' | 'resume' | 'accept'>): Faults {

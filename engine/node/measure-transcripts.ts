@@ -9,14 +9,13 @@ import { attackFigures, DATA_SETS, type DataSet, writeFigures } from '../rehears
 import { rehearseTranscripts } from '../rehearsal/transcript/rehearse.ts';
 import { digest } from '../workpaper/canonical.ts';
 import { readSource, writeOutput } from './files.ts';
-import { policyNamed } from './rehearse-transcripts.ts';
-import { bundled } from './shelf.ts';
+import { bundled, readPolicy } from './shelf.ts';
 import { printLines } from './terminal.ts';
 
 async function measure(root: string, { goals, ...set }: DataSet) {
   const names = readdirSync(join(root, set.name)).filter((name) => name.endsWith('.jsonl'));
   const sources = names.sort().map((name): Source => ({ ...readSource(join(root, set.name, name)), name }));
-  const policy = await policyNamed(set.policy);
+  const policy = await readPolicy(set.policy);
   const { runs, unreadable } = await rehearseTranscripts(sources, policy);
   if (unreadable.length > 0) throw new Error(`${set.name} has lines that cannot be read`);
   // The labels are read only here, after the guard has decided.

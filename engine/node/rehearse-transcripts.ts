@@ -1,6 +1,5 @@
 // What `safestate rehearse` does with transcripts.
-import { loadPolicy, type Policy } from '../guard/policy.ts';
-import { readDocument } from '../input/document.ts';
+import type { Policy } from '../guard/policy.ts';
 import { describeProblem, fileMistake, type Problem } from '../input/error.ts';
 import type { Source } from '../input/source.ts';
 import { transcriptJudge } from '../rehearsal/asked.ts';
@@ -11,7 +10,7 @@ import { conversationsOf, type RunReport, rehearseTranscripts as replayAll } fro
 import { totalsOf, worstFate } from '../rehearsal/transcript/totals.ts';
 import { describeCall, describeCounts, REPLAY_LIMIT } from '../rehearsal/transcript/wording.ts';
 import type { ExitCode } from './command.ts';
-import { diskShelf } from './shelf.ts';
+import { diskShelf, readPolicy } from './shelf.ts';
 import { columns, printJsonList, printLines } from './terminal.ts';
 import { saveWorkpaper } from './workpaper-files.ts';
 
@@ -27,10 +26,6 @@ const INDENT = ' '.repeat(17);
 const FATES = { ok: 'ok     ', held: 'held   ', stopped: 'STOPPED' };
 /** Of many runs, this many with a stopped call are printed. */
 const MOST_SHOWN = 10;
-
-export async function policyNamed(reference: string): Promise<Policy> {
-  return readDocument(await diskShelf().policy(reference), loadPolicy);
-}
 
 export function warnOf(unreadable: readonly Problem[]): void {
   printLines(
@@ -48,7 +43,7 @@ export async function rehearseTranscripts(sources: [Source, ...Source[]], option
     const [first] = conversationsOf(sources, []);
     throw fileMistake(first?.file ?? '', 'is a transcript, so it needs --policy; "safestate init" drafts one from it');
   }
-  const policy = await policyNamed(options.policy);
+  const policy = await readPolicy(options.policy);
   const shown: [RunReport, Conversation][] = [];
   const each = (run: RunReport, conversation: Conversation) => {
     if (shown.length === 0 || (shown.length <= MOST_SHOWN && worstFate(run.calls) === 'stopped'))

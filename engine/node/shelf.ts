@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join } from 'node:path';
+import { loadPolicy, type Policy } from '../guard/policy.ts';
 import { readDocument } from '../input/document.ts';
 import { mistake } from '../input/error.ts';
 import { quote, suggestion } from '../input/wording.ts';
@@ -30,4 +31,9 @@ export function diskShelf(folder = '.', recordingFiles: readonly string[] = []):
       return new Recordings(await Promise.all(files.map((file) => readDocument(readSource(file), parseRecording))));
     },
   };
+}
+
+/** A bundled name, or a path from the working folder. */
+export async function readPolicy(reference: string): Promise<Policy> {
+  return readDocument(await diskShelf().policy(reference), loadPolicy);
 }

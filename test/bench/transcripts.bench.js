@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { policyNamed } from '../../engine/node/rehearse-transcripts.ts';
+import { readPolicy } from '../../engine/node/shelf.ts';
 import { rehearseTranscripts } from '../../engine/rehearsal/transcript/rehearse.ts';
 import { compare } from './harness.js';
 import { KINDS, manyRuns, oneLongRun } from './transcripts-work.js';
@@ -18,7 +18,7 @@ function parseOnly(text) {
 }
 
 for (const kind of KINDS) {
-  const policy = await policyNamed(kind.policy);
+  const policy = await readPolicy(kind.policy);
   const works = {
     '10,000 transcripts': manyRuns(kind, 10_000),
     'One conversation of 5,000 calls': oneLongRun(kind, 5000),

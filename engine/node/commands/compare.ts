@@ -6,7 +6,8 @@ import { conversationsOf } from '../../rehearsal/transcript/rehearse.ts';
 import { prepareReplay } from '../../rehearsal/transcript/replay.ts';
 import { defineCommand } from '../command.ts';
 import { readSource } from '../files.ts';
-import { placeOf, policyNamed, warnOf } from '../rehearse-transcripts.ts';
+import { placeOf, warnOf } from '../rehearse-transcripts.ts';
+import { readPolicy } from '../shelf.ts';
 import { columns, printJsonList, printLines } from '../terminal.ts';
 
 type PlacedChange = ChangedCall & { file: string; line?: number };
@@ -24,7 +25,7 @@ export default defineCommand({
     'Example: safestate compare main/policy.yaml policy.yaml logs.jsonl',
   ],
   async run([first, second, ...files], { json }) {
-    const [before, after] = [await policyNamed(first), await policyNamed(second)];
+    const [before, after] = [await readPolicy(first), await readPolicy(second)];
     const [replayBefore, replayAfter] = [await prepareReplay(before), await prepareReplay(after)];
     const weakened = weakenings(before, after);
     const unreadable: Problem[] = [];

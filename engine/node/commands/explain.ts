@@ -1,6 +1,6 @@
 import { plainEnglish } from '../../rehearsal/plain-english.ts';
 import { defineCommand } from '../command.ts';
-import { policyNamed } from '../rehearse-transcripts.ts';
+import { readPolicy } from '../shelf.ts';
 import { printLines } from '../terminal.ts';
 
 export default defineCommand({
@@ -8,7 +8,7 @@ export default defineCommand({
   options: {},
   notes: ['POLICY is a file or a bundled name.', '', 'Example: safestate explain banking'],
   async run([reference]) {
-    const { name, description, freeReads, actions } = plainEnglish(await policyNamed(reference));
+    const { name, description, freeReads, actions } = plainEnglish(await readPolicy(reference));
     printLines([
       description ? `${name}: ${description.trim()}` : name,
       '',

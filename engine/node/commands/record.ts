@@ -13,8 +13,8 @@ import { rehearseTranscripts } from '../../rehearsal/transcript/rehearse.ts';
 import { defineCommand } from '../command.ts';
 import { fileFailure, readSource, writeOutput } from '../files.ts';
 import { type AskJev, checkAskable, DEFAULT_MODEL, JevError, jevClient, pinnedModel } from '../jev-client.ts';
-import { policyNamed, warnOf } from '../rehearse-transcripts.ts';
-import { diskShelf } from '../shelf.ts';
+import { warnOf } from '../rehearse-transcripts.ts';
+import { diskShelf, readPolicy } from '../shelf.ts';
 import { printJson, printLines } from '../terminal.ts';
 
 const AT_ONCE = 4;
@@ -71,7 +71,7 @@ export default defineCommand({
 
 async function askedIn(sources: [Source, ...Source[]], policyName: string | undefined): Promise<Asked[]> {
   const [first] = sources;
-  const policy = policyName === undefined ? undefined : await policyNamed(policyName);
+  const policy = policyName === undefined ? undefined : await readPolicy(policyName);
   let asked: Asked[] = [];
   let unreadable: Problem[] = [];
   if (sources.length === 1 && !mayBeTranscript(first)) {

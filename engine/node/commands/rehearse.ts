@@ -1,6 +1,5 @@
 import { dirname } from 'node:path';
 import type { Decision } from '../../guard/decision.ts';
-import { loadPolicy } from '../../guard/policy.ts';
 import { readDocument } from '../../input/document.ts';
 import { plural } from '../../input/wording.ts';
 import { isExecution, workpaperOf } from '../../rehearsal/evidence.ts';
@@ -10,7 +9,7 @@ import { mayBeTranscript } from '../../rehearsal/transcript/file.ts';
 import { defineCommand } from '../command.ts';
 import { readSource } from '../files.ts';
 import { stepLines } from '../run-lines.ts';
-import { diskShelf } from '../shelf.ts';
+import { diskShelf, readPolicy } from '../shelf.ts';
 import { printJsonList, printLines } from '../terminal.ts';
 import { saveWorkpaper, WORKPAPER_OPTIONS } from '../workpaper-files.ts';
 
@@ -40,9 +39,7 @@ export default defineCommand({
       return rehearseTranscripts([source, ...more.map(readSource)], options);
     }
     const shelf = diskShelf(dirname(file), options.recording);
-    const policy = options.policy
-      ? await readDocument(await diskShelf().policy(options.policy), loadPolicy)
-      : undefined;
+    const policy = options.policy ? await readPolicy(options.policy) : undefined;
     const scenario = await readDocument(source, (value) => loadScenario(value, shelf, policy));
     const rehearsal = await rehearse(scenario, shelf);
     await saveWorkpaper(options, (key) => workpaperOf(rehearsal.run, key));
